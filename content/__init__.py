@@ -1,0 +1,1 @@
+"""What Bandhu says and listens for, and the releases that put it live."""

@@ -1,0 +1,101 @@
+"""Linear classifiers over a text's spelling and, when the encoder is there, its meaning."""
+
+import io
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+
+from content.text.spelling import by_sound, words
+from inference.encoder import ENCODER_ID, Vectors
+
+# Raise this when the features change, so that stored weights are fitted again.
+FEATURES_VERSION = 1
+BUCKETS = 1 << 16
+
+Array = NDArray[np.float32]
+
+
+def variant(with_encoder: bool) -> str:
+    """Names the features that a set of weights was fitted on, and can only be used with."""
+    return f"v{FEATURES_VERSION}-{ENCODER_ID if with_encoder else 'spelling'}"
+
+
+def _grams(text: str) -> Iterator[str]:
+    # Folding by sound lets an example in one script teach the other.
+    sounds = [by_sound(word) for word in words(text)]
+    yield from map(" ".join, pairwise(["^", *sounds, "$"]))
+    for sound in sounds:
+        padded = f"<{sound}>"
+        yield padded
+        for size in (3, 4, 5):
+            yield from (padded[start : start + size] for start in range(len(padded) - size + 1))
+
+
+def gram_matrix(texts: Sequence[str]) -> sparse.csr_array:
+    """A row for each text, with a one in the bucket of each of its n-grams."""
+    rows = [sorted({zlib.crc32(gram.encode()) % BUCKETS for gram in _grams(t)}) for t in texts]
+    columns = np.concatenate(rows)
+    starts = np.cumsum([0, *map(len, rows)])
+    ones = np.ones(len(columns), dtype=np.float32)
+    return sparse.csr_array((ones, columns, starts), shape=(len(texts), BUCKETS))
+
+
+def weighted(grams: sparse.csr_array, rarity: Array) -> sparse.csr_array:
+    """Rows of unit length in which rare n-grams count for more."""
+    values = rarity[grams.indices]
+    lengths = np.sqrt(np.add.reduceat(values**2, grams.indptr[:-1]))
+    values = values / np.repeat(lengths, np.diff(grams.indptr))
+    return sparse.csr_array((values, grams.indices, grams.indptr), shape=grams.shape)
+
+
+@dataclass(frozen=True)
+class Features:
+    grams: sparse.csr_array
+    vectors: Vectors | None
+
+
+@dataclass(frozen=True)
+class Classifier:
+    labels: NDArray[np.str_]
+    rarity: Array
+    gram_weights: Array
+    vector_weights: Array
+    bias: Array
+
+    def probabilities(self, features: Features) -> Array:
+        """A row for each text, a column for each label."""
+        scores = weighted(features.grams, self.rarity) @ self.gram_weights + self.bias
+        if features.vectors is not None:
+            scores += features.vectors @ self.vector_weights
+        return np.asarray(softmax(scores, axis=1))
+
+    def chances(self, features: Features) -> dict[str, float]:
+        """Each label's probability, for the first text."""
+        row = self.probabilities(features)[0]
+        return dict(zip(self.labels.tolist(), row.tolist(), strict=True))
+
+
+def to_bytes(classifiers: Mapping[str, Classifier]) -> bytes:
+    """Plain arrays, never a pickle: loading stored weights must not be able to run code."""
+    arrays = {
+        f"{name}/{part}": array
+        for name, classifier in classifiers.items()
+        for part, array in vars(classifier).items()
+    }
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)
+    return file.getvalue()
+
+
+def from_bytes(stored: bytes) -> dict[str, Classifier]:
+    parts: dict[str, dict[str, NDArray[np.generic]]] = {}
+    for key, array in np.load(io.BytesIO(stored), allow_pickle=False).items():
+        name, part = key.split("/")
+        parts.setdefault(name, {})[part] = array
+    return {name: Classifier(**arrays) for name, arrays in parts.items()}  # type: ignore[arg-type]

@@ -1,0 +1,139 @@
+"""The live release as this process holds it: compiled, in memory, with a copy on disk.
+
+A turn reads `current()` once and never waits for the database to learn what to say. At a restart
+with the database down the copy on disk serves, and failing that the starter pack.
+"""
+
+import io
+import logging
+import threading
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+
+from content.classifiers import Classifier, Features, from_bytes, gram_matrix, variant
+from content.files import write_atomically
+from content.models import Fit, Publication, Release
+from content.pack import Pack
+from content.starter import starter_pack
+from content.text.phrases import PhraseSet
+from inference.encoder import Encoder, encoder_is_installed, installed_encoder
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class LiveRelease:
+    number: int | None
+    pack: Pack
+    phrases: dict[str, PhraseSet[str]]
+    classifiers: dict[str, Classifier]
+    variant: str
+    encoder: Encoder | None
+
+    def features(self, texts: Sequence[str]) -> Features:
+        return Features(gram_matrix(texts), self.encoder.encode(texts) if self.encoder else None)
+
+
+_current: LiveRelease | None = None
+_loading = threading.RLock()
+_stopping = threading.Event()
+
+
+def is_loaded() -> bool:
+    return _current is not None
+
+
+def current() -> LiveRelease:
+    """Blocks only until the first load has finished."""
+    return _current or refresh()
+
+
+def refresh() -> LiveRelease:
+    global _current  # noqa: PLW0603
+    with _loading:
+        try:
+            _current = _from_database(_current) or _current or _without_database()
+        except DatabaseError:
+            _current = _current or _without_database()
+        return _current
+
+
+def keep_current() -> None:
+    """Follow publications from a background thread. Polling needs no Redis and misses nothing."""
+
+    def follow() -> None:
+        while not _stopping.is_set():
+            try:
+                refresh()
+            except Exception:
+                logger.exception("The live release could not be loaded")
+            connection.close()
+            _stopping.wait(POLL_SECONDS)
+
+    threading.Thread(target=follow, name="live-release", daemon=True).start()
+
+
+def stop_following() -> None:
+    with _loading:
+        _stopping.set()
+
+
+def compile_release(number: int | None, pack: Pack, fit: str, weights: bytes) -> LiveRelease:
+    encoder = installed_encoder() if fit == variant(with_encoder=True) else None
+    phrases = {name: pack.phrase_set(name) for name in pack.patterns}
+    classifiers = from_bytes(weights) if weights else {}
+    return LiveRelease(number, pack, phrases, classifiers, fit, encoder)
+
+
+def _best_variant(available: Sequence[str]) -> str:
+    usable = (variant(encoder_is_installed()), variant(with_encoder=False))
+    return next((each for each in usable if each in available), "")
+
+
+def _from_database(held: LiveRelease | None) -> LiveRelease | None:
+    number = Publication.objects.order_by("id").values_list("release", flat=True).last()
+    if number is None:
+        return None
+    fits = Fit.objects.filter(release=number)
+    best = _best_variant(list(fits.values_list("variant", flat=True)))
+    if held and (held.number, held.variant) == (number, best):
+        return held
+    pack = Pack.model_validate(Release.objects.get(number=number).content)
+    weights = {fit.variant: bytes(fit.weights) for fit in fits}
+    _save_copy(number, pack, weights)
+    return compile_release(number, pack, best, weights.get(best, b""))
+
+
+def _copy_path() -> Path:
+    return settings.HOME_FOLDER / "live-release.zip"
+
+
+def _save_copy(number: int, pack: Pack, weights: dict[str, bytes]) -> None:
+    files = {"number": str(number).encode(), "pack": pack.model_dump_json().encode(), **weights}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    try:
+        write_atomically(_copy_path(), buffer.getvalue())
+    except OSError:
+        logger.exception("The live release could not be copied to disk")
+
+
+def _without_database() -> LiveRelease:
+    try:
+        with zipfile.ZipFile(_copy_path()) as archive:
+            best = _best_variant(archive.namelist())
+            number, pack = int(archive.read("number")), archive.read("pack")
+            weights = archive.read(best) if best else b""
+        return compile_release(number, Pack.model_validate_json(pack), best, weights)
+    except (OSError, ValueError, zipfile.BadZipFile):
+        logger.warning("No release could be read; the starter pack serves, with no classifiers")
+        return compile_release(None, starter_pack(), "", b"")

@@ -1,0 +1,68 @@
+"""Making a release ready and putting it live."""
+
+from django.db import transaction
+
+from content.classifiers import variant
+from content.fitting import fitted_weights
+from content.models import EntryVector, Fit, Publication, Release
+from content.pack import Pack
+from content.starter import starter_pack
+from inference.encoder import ENCODER_ID, Encoder, installed_encoder
+
+
+def load_starter_pack() -> Release:
+    """Publish the starter pack, unless it is already live or other content has replaced it."""
+    pack = starter_pack()
+    latest = Publication.objects.select_related("release").order_by("id").last()
+    if latest and (not latest.release.is_starter or latest.release.digest == pack.digest()):
+        prepare(latest.release)
+        return latest.release
+    return publish(pack, note="Starter pack: model-drafted", is_starter=True)
+
+
+@transaction.atomic
+def publish(pack: Pack, *, note: str, is_starter: bool = False) -> Release:
+    for name in pack.patterns:
+        pack.phrase_set(name)  # A pattern that does not compile must fail here, not in the gate.
+    release = Release.objects.create(
+        content=pack.model_dump(mode="json"), digest=pack.digest(), note=note, is_starter=is_starter
+    )
+    prepare(release)
+    Publication.objects.create(release=release)
+    return release
+
+
+def prepare(release: Release) -> None:
+    """Add the weights and vectors that the release lacks. Run it again once the encoder arrives."""
+    fitted = set(release.fits.values_list("variant", flat=True))
+    pack = Pack.model_validate(release.content)
+    # A process that has no encoder falls back on the weights for spelling alone.
+    if variant(with_encoder=False) not in fitted:
+        _store_fit(release, pack, None)
+    if variant(with_encoder=True) not in fitted and (encoder := installed_encoder()):
+        _store_vectors(release, pack, encoder)
+        _store_fit(release, pack, encoder)
+
+
+def _store_fit(release: Release, pack: Pack, encoder: Encoder | None) -> None:
+    weights = fitted_weights(pack.examples, encoder)
+    fit = Fit(release=release, variant=variant(encoder is not None), weights=weights)
+    Fit.objects.bulk_create([fit], ignore_conflicts=True)
+
+
+def _store_vectors(release: Release, pack: Pack, encoder: Encoder) -> None:
+    texts = {
+        (entry.key, language): text
+        for entry in pack.entries
+        for language, text in entry.text.items()
+    }
+    vectors = encoder.encode(list(texts.values()))
+    EntryVector.objects.bulk_create(
+        (
+            EntryVector(
+                release=release, key=key, language=language, model_id=ENCODER_ID, embedding=vector
+            )
+            for (key, language), vector in zip(texts, vectors, strict=True)
+        ),
+        ignore_conflicts=True,
+    )

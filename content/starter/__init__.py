@@ -1,0 +1,60 @@
+"""Reads the starter pack, the model-drafted content that ships with Bandhu."""
+
+import csv
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from content.pack import Example, Pack
+from inference.providers import LANGUAGES, Language
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def starter_pack() -> Pack:
+    return Pack(
+        patterns={path.stem: _patterns(path) for path in sorted(FOLDER.glob("patterns/*.toml"))},
+        examples=[row for path in sorted(FOLDER.glob("*/*.tsv")) for row in _examples(path)],
+        lines={language: _lines(language) for language in LANGUAGES},
+        redirects=_read(FOLDER / "redirects.toml"),
+        entries=_read(FOLDER / "library.toml")["entry"],
+        prompts=_read(FOLDER / "prompts.toml"),
+    )
+
+
+def _read(path: Path) -> Any:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _patterns(path: Path) -> list[Any]:
+    return [
+        {"label": label, "language": language, "pattern": pattern}
+        for label, languages in _read(path).items()
+        for language, patterns in languages.items()
+        for pattern in patterns
+    ]
+
+
+def _examples(path: Path) -> Iterator[Example]:
+    """A file is named for its language. Each column but `text` is a classifier's label."""
+    with path.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            text = row.pop("text")
+            yield Example.model_validate({"language": path.stem, "text": text, "labels": row})
+
+
+def _lines(language: Language) -> dict[str, list[str]]:
+    replies = dict(_flattened(_read(FOLDER / "replies" / f"{language}.toml")))
+    crisis = _read(FOLDER / "crisis.toml")
+    return replies | {f"crisis.{step}": wordings[language] for step, wordings in crisis.items()}
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,1 @@
+"""Reading English, Hindi and Hinglish as people type them."""

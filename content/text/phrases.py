@@ -1,0 +1,142 @@
+"""The pattern language that reviewers write in, matched in time linear in the message.
+
+    want to die            whole words, in order, within one sentence
+    (want to|wanna) die    any one of these
+    i [really] give up     optional
+    suicid*                any word that starts so
+    took ... pills         up to four other words between
+    ^ thanks $             the start and the end of the message
+
+Words in a pattern are respelt exactly as a message's words are. Patterns compile to RE2, which
+never backtracks, so no pattern can stall the gate.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+import re2
+import regex
+
+from content.text.spelling import CLAUSE_BREAK, by_letters, by_sound, tokens, words
+from inference.providers import Language
+
+MAX_PATTERN_LENGTH = 1000
+GAP_WORDS = 4
+
+Label = TypeVar("Label")
+Respell = Callable[[str], str]
+
+_PART = regex.compile(r"\.\.\.|[()\[\]|^$]|[^\s()\[\]|^$.]+|\S")
+_PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}'’-]+\*?")
+# Every word of a respelt message has one space before it and one after.
+_ANY_WORD = " [^ .]+ "
+_SYNTAX = {
+    "(": "(?:",
+    ")": ")",
+    "[": "(?:",
+    "]": ")?",
+    "|": "|",
+    "^": "^",
+    "$": "$",
+    "...": f"(?:{_ANY_WORD}){{0,{GAP_WORDS}}}",
+}
+_OPTIONS = re2.Options()
+_OPTIONS.max_mem = 64 << 20
+_OPTIONS.log_errors = False
+
+
+class PatternError(ValueError):
+    pass
+
+
+def _respelling_for(language: Language) -> Respell:
+    # Hinglish has no fixed spelling. Hindi does, and sound alone would confuse मरना with मारना.
+    return by_sound if language == "hi-Latn" else by_letters
+
+
+def to_regex(pattern: str, language: Language) -> str:
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        raise PatternError(f"A pattern may have at most {MAX_PATTERN_LENGTH} characters.")
+    respell = _respelling_for(language)
+    parts = _PART.findall(pattern)
+    expression = "".join(_SYNTAX.get(part) or _word(part, respell) for part in parts)
+    if not _brackets_match(parts):
+        raise PatternError(f"The brackets do not pair up in: {pattern}")
+    if re2.compile(expression, _OPTIONS).search(""):
+        raise PatternError(f"This pattern needs no word, so it would match anything: {pattern}")
+    return expression
+
+
+def _word(part: str, respell: Respell) -> str:
+    if not _PLAIN_WORD.fullmatch(part):
+        raise PatternError(f"{part!r} is not a word, nor one of ( | ) [ ] ... ^ $")
+    respelt = _spaced(map(respell, words(part.removesuffix("*"))))
+    return f"{respelt.rstrip()}[^ ]* " if part.endswith("*") else respelt
+
+
+def _brackets_match(parts: Sequence[str]) -> bool:
+    expected = []
+    for part in parts:
+        if part in {"(", "["}:
+            expected.append(")" if part == "(" else "]")
+        elif part in {")", "]"} and (not expected or expected.pop() != part):
+            return False
+    return not expected
+
+
+def _spaced(respelt: Iterable[str]) -> str:
+    return "".join(f" {word} " for word in respelt)
+
+
+class PhraseSet(Generic[Label]):
+    """Labelled patterns in every language, all tried on every message."""
+
+    def __init__(
+        self,
+        patterns: Iterable[tuple[Label, Language, str]],
+        exceptions: Iterable[tuple[Language, str]] = (),
+    ) -> None:
+        self._labels: dict[Respell, list[tuple[int, Label]]] = {}
+        self._sets: dict[Respell, re2.Set] = {}
+        for position, (label, language, pattern) in enumerate(patterns):
+            respell = _respelling_for(language)
+            if respell not in self._sets:
+                self._sets[respell] = re2.Set.SearchSet(_OPTIONS)
+            self._sets[respell].Add(to_regex(pattern, language))
+            self._labels.setdefault(respell, []).append((position, label))
+        for patterns_of_a_spelling in self._sets.values():
+            patterns_of_a_spelling.Compile()
+
+        idioms: dict[Respell, list[str]] = {}
+        for language, pattern in exceptions:
+            idioms.setdefault(_respelling_for(language), []).append(to_regex(pattern, language))
+        self._exceptions = {
+            respell: re2.compile("|".join(expressions), _OPTIONS)
+            for respell, expressions in idioms.items()
+        }
+
+    def find(self, text: str, *, across_sentences: bool = False) -> list[Label]:
+        """The labels of the patterns that match, in the order the patterns were given."""
+        message = self.without_exceptions(text)
+        if across_sentences:
+            message = [token for token in message if token != CLAUSE_BREAK]
+        found = dict(
+            self._labels[respell][index]
+            for respell, patterns in self._sets.items()
+            for index in patterns.Match(_spaced(map(respell, message))) or ()
+        )
+        return [found[position] for position in sorted(found)]
+
+    def without_exceptions(self, text: str) -> list[str]:
+        """The message's tokens with each idiom cut out, so that it hides nothing said beside it."""
+        message = tokens(text)
+        while message and message[-1] == CLAUSE_BREAK:
+            message.pop()
+        for respell, exceptions in self._exceptions.items():
+            spaced = _spaced(map(respell, message))
+            position = offset = 0
+            for match in exceptions.finditer(spaced):
+                position += spaced.count(" ", offset, match.start()) // 2
+                offset, length = match.start(), match[0].count(" ") // 2
+                message[position : position + length] = [CLAUSE_BREAK] * length
+        return message

@@ -1,0 +1,1 @@
+"""Models, remote and local. Nothing here needs the database."""

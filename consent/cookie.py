@@ -1,0 +1,22 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.http.response import HttpResponseBase
+
+COOKIE_NAME = "bandhu_sid"
+
+
+def set_cookie(response: HttpResponseBase, token: str) -> None:
+    """Set on every recognised request, so that it lapses when the server's record of it does."""
+    response.set_cookie(
+        COOKIE_NAME,
+        token,
+        max_age=timedelta(days=settings.GUEST_DAYS),
+        httponly=True,
+        samesite="Lax",
+        secure=not settings.IS_LOCAL,
+    )
+
+
+def clear_cookie(response: HttpResponseBase) -> None:
+    response.delete_cookie(COOKIE_NAME, samesite="Lax")

@@ -1,0 +1,115 @@
+import uuid
+
+import pgtrigger
+from django.db import models
+from django.utils import timezone
+
+
+class Person(models.Model):
+    """Someone who talks to Bandhu. Staff are Django users, and never people in this sense."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "people"
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Identity(models.Model):
+    """One way of proving to be a person. Only a hash of the secret is kept."""
+
+    class Kind(models.TextChoices):
+        COOKIE = "cookie"
+        RECOVERY_PHRASE = "recovery_phrase"
+        FIREBASE = "firebase"
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="identities")
+    kind = models.CharField(max_length=20, choices=Kind)
+    secret_hash = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "identities"
+        constraints = (models.UniqueConstraint("kind", "secret_hash", name="one_person_a_secret"),)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+
+class Purpose(models.Model):
+    SERVICE = "service_and_storage"
+    RESEARCH = "research_improvement"
+
+    code = models.SlugField(primary_key=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Notice(models.Model):
+    """The exact words that people agreed to, in each language."""
+
+    version = models.CharField(primary_key=True, max_length=40)
+    text = models.JSONField()
+    first_accepted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        triggers = (
+            pgtrigger.Protect(name="immutable", operation=pgtrigger.Update | pgtrigger.Delete),
+        )
+
+    def __str__(self) -> str:
+        return self.version
+
+
+class ConsentEvent(models.Model):
+    """The consent log. The database lets erasure cut the link to the person, and nothing else."""
+
+    class Action(models.TextChoices):
+        GRANTED = "granted"
+        WITHDRAWN = "withdrawn"
+
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="consent_events")
+    purpose = models.ForeignKey(Purpose, models.PROTECT)
+    action = models.CharField(max_length=10, choices=Action)
+    notice = models.ForeignKey(Notice, models.PROTECT)
+    source = models.CharField(max_length=20)
+    occurred_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        triggers = (
+            pgtrigger.Protect(name="never_deleted", operation=pgtrigger.Delete),
+            pgtrigger.Protect(
+                name="only_unlinked",
+                operation=pgtrigger.Update,
+                condition=pgtrigger.Condition(
+                    "NEW.person_id IS NOT NULL"
+                    " OR to_jsonb(NEW) - 'person_id' <> to_jsonb(OLD) - 'person_id'"
+                ),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.purpose_id} {self.action}"
+
+
+class CurrentConsent(models.Model):
+    """A view: each person's latest event for each purpose."""
+
+    person = models.ForeignKey(Person, models.DO_NOTHING, related_name="current_consents")
+    purpose = models.ForeignKey(Purpose, models.DO_NOTHING, related_name="+")
+    action = models.CharField(max_length=10, choices=ConsentEvent.Action)
+    notice = models.ForeignKey(Notice, models.DO_NOTHING, related_name="+")
+    occurred_at = models.DateTimeField()
+
+    class Meta:
+        managed = False
+        db_table = "consent_current"
+
+    def __str__(self) -> str:
+        return f"{self.purpose_id} {self.action}"

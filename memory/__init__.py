@@ -1,0 +1,1 @@
+"""What a person said, kept encrypted and with identifiers swapped out."""

@@ -1,0 +1,120 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from consent.models import Person
+
+
+class Conversation(models.Model):
+    """One sitting. Two silent hours end it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="conversations", db_index=False)
+    language = models.CharField(max_length=10)
+    started_at = models.DateTimeField(default=timezone.now)
+    last_message_at = models.DateTimeField(default=timezone.now)
+    message_count = models.PositiveIntegerField(default=0)
+    # Checksums of the library lines said so far, oldest first, so that none is said twice.
+    used_lines = ArrayField(models.BigIntegerField(), default=list)
+    wants_listening_only = models.BooleanField(default=False)
+    # Where the crisis dialogue stands. It holds codes and times, never the person's words.
+    safety = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = (models.Index(fields=("person", "-last_message_at")),)
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Message(models.Model):
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, related_name="messages", db_index=False
+    )
+    seq = models.PositiveIntegerField()
+    role = models.CharField(max_length=10, choices=Role)
+    language = models.CharField(max_length=10)
+    platform = models.CharField(max_length=20)
+    key_id = models.CharField(max_length=40)
+    ciphertext = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint("conversation", "seq", name="one_message_a_seq"),)
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class CheckIn(models.Model):
+    """The facts of one turn, with none of its words. The tags are a machine's labels."""
+
+    class Outcome(models.TextChoices):
+        ASKED = "asked"
+        HELPED = "helped"
+        DID_NOT_HELP = "did_not_help"
+        NOT_TRIED = "not_tried"
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="check_ins", db_index=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="check_ins")
+    mood = models.CharField(max_length=10, blank=True)
+    emotion = models.CharField(max_length=20, blank=True)
+    theme = models.CharField(max_length=20, blank=True)
+    intensity = models.PositiveSmallIntegerField(default=0)
+    offer_key = models.CharField(max_length=80, blank=True)
+    offer_outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=("person", "-id")),)
+
+    def __str__(self) -> str:
+        return f"Check-in {self.id}"
+
+
+class DataKey(models.Model):
+    """A key wrapped by a vault master key: a conversation's, or the person's own for the rest."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    conversation = models.OneToOneField(Conversation, models.CASCADE, null=True, related_name="+")
+    master_key_id = models.CharField(max_length=40)
+    wrapped = models.BinaryField()
+
+    class Meta:
+        db_table = '"vault"."data_key"'
+        constraints = (
+            models.UniqueConstraint(
+                "person", condition=models.Q(conversation=None), name="one_own_key_a_person"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class VaultEntry(models.Model):
+    """One identifier and what stands in for it. The ciphertext holds each spelling typed."""
+
+    data_key = models.ForeignKey(DataKey, models.CASCADE, related_name="entries", db_index=False)
+    kind = models.CharField(max_length=20)
+    surrogate = models.TextField()
+    value_hmac = models.CharField(max_length=64)
+    ciphertext = models.BinaryField()
+
+    class Meta:
+        db_table = '"vault"."entry"'
+        constraints = (
+            models.UniqueConstraint("data_key", "surrogate", name="one_value_a_surrogate"),
+            models.UniqueConstraint("data_key", "value_hmac", name="one_surrogate_a_value"),
+        )
+
+    def __str__(self) -> str:
+        return self.kind

@@ -1,0 +1,85 @@
+"""Writing and reading messages. Nothing else touches their ciphertext."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+
+from memory.models import Conversation, Message
+from memory.vault import Concealed, Swap, Vault, create_data_key
+
+SITTING_GAP = timedelta(hours=2)
+
+
+@dataclass(frozen=True)
+class Body:
+    """What a message's ciphertext holds. `details` is the rest of a reply, beside its text."""
+
+    concealed: Concealed
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def current_sitting(person_id: UUID, now: datetime) -> Conversation | None:
+    recent = Conversation.objects.filter(person=person_id, last_message_at__gt=now - SITTING_GAP)
+    return recent.order_by("last_message_at").last()
+
+
+def start_sitting(person_id: UUID, language: str, now: datetime) -> Conversation:
+    conversation = Conversation.objects.create(
+        person_id=person_id, language=language, started_at=now, last_message_at=now
+    )
+    create_data_key(conversation)
+    return conversation
+
+
+def append_message(
+    conversation: Conversation,
+    role: Message.Role,
+    body: Body,
+    *,
+    language: str,
+    platform: str,
+    now: datetime,
+) -> Message:
+    """The caller holds `lock_person`, and read the conversation after taking it. Saves both."""
+    conversation.message_count += 1
+    conversation.last_message_at = now
+    conversation.save()
+    message = Message(
+        conversation=conversation,
+        seq=conversation.message_count,
+        role=role,
+        language=language,
+        platform=platform,
+        created_at=now,
+    )
+    fields = {"text": body.concealed.text, "swaps": body.concealed.swaps, "details": body.details}
+    plaintext = json.dumps(fields, ensure_ascii=False).encode()
+    message.key_id, message.ciphertext = settings.TEXT_KEYS.seal(plaintext, bound_to=message.id)
+    message.save(force_insert=True)
+    return message
+
+
+def read_body(message: Message) -> Body:
+    plaintext = settings.TEXT_KEYS.open(message.key_id, message.ciphertext, bound_to=message.id)
+    fields = json.loads(plaintext)
+    swaps = tuple(Swap(*swap) for swap in fields["swaps"])
+    return Body(Concealed(fields["text"], swaps), fields["details"])
+
+
+class Reader:
+    """Reads messages as they were typed, opening each conversation's vault at most once."""
+
+    def __init__(self) -> None:
+        self._vaults: dict[UUID, Vault] = {}
+
+    def read(self, message: Message) -> tuple[str, dict[str, Any]]:
+        body = read_body(message)
+        if not body.concealed.swaps:
+            return body.concealed.text, body.details
+        if message.conversation_id not in self._vaults:
+            self._vaults[message.conversation_id] = Vault(message.conversation_id)
+        return self._vaults[message.conversation_id].reveal(body.concealed), body.details

@@ -1,0 +1,101 @@
+"""The chat's WebSocket. It needs no cookie, database or Redis to stay open."""
+
+import asyncio
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils import timezone, translation
+
+from chat.address import client_address
+from chat.incoming import Incoming, Sender, decode_json, validated
+from chat.pages import language_of
+from chat.refusals import RefusedError
+from chat.threads import OUTAGES, in_database
+from chat.turn import Listener, take_turn
+from consent.cookie import COOKIE_NAME
+from consent.erasure_signal import wait_for_erasure
+from consent.people import recognise
+
+logger = logging.getLogger(__name__)
+
+MAX_TURNS_IN_FLIGHT = 32
+ERASED = 4401
+
+
+class ChatConsumer(AsyncWebsocketConsumer):
+    # Channels would end the socket on a Redis error, so the layer is read in a task of our own.
+    channel_layer_alias = "none"
+
+    async def connect(self) -> None:
+        cookies, headers = self.scope["cookies"], self.scope["headers"]
+        forwarded = b",".join(value for name, value in headers if name == b"x-forwarded-for")
+        peer = self.scope["client"][0] if self.scope["client"] else ""
+        self.sender = Sender(
+            cookies.get(COOKIE_NAME),
+            client_address(peer, forwarded.decode("latin-1")),
+            language_of(cookies.get(settings.LANGUAGE_COOKIE_NAME, "")),
+        )
+        self.turns: set[asyncio.Task[None]] = set()
+        self.watch = asyncio.create_task(self._close_on_erasure())
+        await self.accept()
+
+    async def disconnect(self, code: int) -> None:
+        self.watch.cancel()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if len(self.turns) >= MAX_TURNS_IN_FLIGHT:
+            await asyncio.wait(self.turns, return_when=asyncio.FIRST_COMPLETED)
+        # Not awaited, so that a crisis message is read while an earlier draft is in flight.
+        turn = asyncio.create_task(self._answer(text_data or ""))
+        self.turns.add(turn)
+        turn.add_done_callback(self.turns.discard)
+
+    async def emit(self, kind: str, turn_id: UUID | None, **fields: Any) -> None:
+        frame = {"type": kind, "id": turn_id, **fields}
+        with suppress(
+            Exception
+        ):  # Servers differ in what a closed socket raises. The turn goes on.
+            await self.send(json.dumps(frame, cls=DjangoJSONEncoder, ensure_ascii=False))
+
+    async def _answer(self, frame: str) -> None:
+        turn_id = None
+        try:
+            fields = decode_json(frame)
+            with suppress(ValueError):
+                turn_id = UUID(str(fields.get("id")))
+            if fields.get("type") != "message":
+                raise RefusedError("invalid", problem='type: must be "message"')
+            incoming = validated(Incoming, fields)
+            reply = await take_turn(self.sender, incoming, _Frames(self, incoming.id))
+        except Exception as error:
+            if not isinstance(error, RefusedError):
+                logger.exception("A message could not be answered")
+            refusal = error if isinstance(error, RefusedError) else RefusedError("unavailable")
+            with translation.override(self.sender.page_language):
+                explained = refusal.as_json()
+            await self.emit("error", turn_id, **explained)
+        else:
+            await self.emit("reply", turn_id, **reply.model_dump())
+
+    async def _close_on_erasure(self) -> None:
+        with suppress(*OUTAGES):
+            if visitor := await in_database(recognise, self.sender.token, timezone.now()):
+                await wait_for_erasure(visitor.person_id)
+                await self.close(ERASED)
+
+
+class _Frames(Listener):
+    def __init__(self, socket: ChatConsumer, turn_id: UUID) -> None:
+        self._socket, self._turn_id = socket, turn_id
+
+    async def accepted(self) -> None:
+        await self._socket.emit("accepted", self._turn_id)
+
+    async def sentence(self, text: str) -> None:
+        await self._socket.emit("sentence", self._turn_id, text=text)

@@ -1,0 +1,42 @@
+"""A person's thread, as they typed and saw it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from chat.incoming import Incoming
+from chat.models import Turn
+from chat.reply import Reply
+from memory.models import Message
+from memory.transcript import Reader
+
+
+def turns_of(person_id: UUID) -> QuerySet[Turn]:
+    return Turn.objects.filter(person=person_id).select_related("message", "reply")
+
+
+def newest_first(turns: Iterable[Turn]) -> Iterator[dict[str, Any]]:
+    reader = Reader()
+
+    def shown(message: Message, **ids: UUID) -> dict[str, Any]:
+        text, details = reader.read(message)
+        facts = {"role": message.role, "text": text, "created_at": message.created_at}
+        return ids | facts | {"language": message.language} | details
+
+    for turn in turns:
+        if turn.reply:
+            yield shown(turn.reply, id=turn.reply.id, reply_to=turn.client_id)
+        yield shown(turn.message, id=turn.client_id)
+
+
+def stored_reply(message: Message) -> Reply:
+    text, details = Reader().read(message)
+    return Reply(text=text, **details)
+
+
+def is_resend(turn: Turn, incoming: Incoming) -> bool:
+    """Whether a message that reuses the turn's id also says the same."""
+    text, tap = Reader().read(turn.message)
+    return tap == incoming.tap and (bool(tap) or text == incoming.text)

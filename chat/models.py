@@ -1,0 +1,114 @@
+from django.db import models
+from django.utils import timezone
+
+from consent.models import Person
+from content.models import Release
+from memory.models import Message
+
+
+class Turn(models.Model):
+    """A message and its reply. It is open until it has the reply, whatever became of the socket."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="turns", db_index=False)
+    client_id = models.UUIDField()
+    message = models.OneToOneField(Message, models.CASCADE, related_name="+")
+    reply = models.OneToOneField(Message, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = (models.UniqueConstraint("person", "client_id", name="one_turn_an_id"),)
+        indexes = (
+            models.Index(fields=("person", "-id")),
+            models.Index(fields=("person",), condition=models.Q(reply=None), name="open_turns"),
+        )
+
+    def __str__(self) -> str:
+        return f"Turn {self.id}"
+
+
+class Run(models.Model):
+    """One process's go at a turn. While it is running it holds the turn's lease."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        FINISHED = "finished"
+        ABANDONED = "abandoned"
+        SUPERSEDED = "superseded"
+
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="runs")
+    release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
+    status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
+    lease_expires_at = models.DateTimeField()
+    route = models.CharField(max_length=30, blank=True)
+    risk = models.CharField(max_length=10, blank=True)
+    source = models.CharField(max_length=10, blank=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                "turn", condition=models.Q(status="running"), name="one_lease_a_turn"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Run {self.id}"
+
+
+class Lookup(models.Model):
+    name = models.CharField(primary_key=True, max_length=200)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StepType(Lookup):
+    pass
+
+
+class ModelProvider(Lookup):
+    pass
+
+
+class LanguageModel(Lookup):
+    pass
+
+
+class Prompt(models.Model):
+    """Instructions as the release words them, before anything about a person is added."""
+
+    sha256 = models.CharField(primary_key=True, max_length=64)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.sha256[:12]
+
+
+class Step(models.Model):
+    """A stage of a run, or one provider's try within a stage. It holds no words."""
+
+    class Status(models.TextChoices):
+        OK = "ok"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    type = models.ForeignKey(StepType, models.PROTECT, db_index=False)
+    provider = models.ForeignKey(ModelProvider, models.PROTECT, null=True, db_index=False)
+    model = models.ForeignKey(LanguageModel, models.PROTECT, null=True, db_index=False)
+    prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, db_index=False)
+    input_tokens = models.PositiveIntegerField(null=True)
+    output_tokens = models.PositiveIntegerField(null=True)
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField()
+    # A guardrail that rejects a draft has worked: its status is "ok", and its verdict says why.
+    status = models.CharField(max_length=10, choices=Status)
+    verdict = models.CharField(max_length=80, blank=True)
+    failure = models.CharField(max_length=80, blank=True)
+
+    def __str__(self) -> str:
+        return self.type_id

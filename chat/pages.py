@@ -1,0 +1,105 @@
+"""The pages a person sees. None of them writes a row until the person has agreed."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from chat import visitors
+from chat.incoming import MAX_REQUEST_BYTES
+from chat.refusals import RefusedError
+from chat.taps import MOODS
+from chat.threads import OUTAGES
+from consent.cookie import COOKIE_NAME, set_cookie
+from consent.notice import notice_paragraphs, notice_version
+from content import live
+from content.helplines import built_in_helplines
+from inference.providers import LANGUAGES, Language, Role, chain_for
+
+ENVELOPE_BYTES = 100
+
+
+def language_of(django_code: str) -> Language:
+    return next((each for each in LANGUAGES if each.lower() == django_code.lower()), "en")
+
+
+def on_every_page(request: HttpRequest) -> dict[str, Any]:
+    return {"exit_url": settings.EXIT_URL, "helplines": built_in_helplines}
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    try:
+        visitor = visitors.visitor_of(request)
+    except OUTAGES:
+        return _chat(request)  # They have a cookie, and a crisis message is still answered.
+    if not (visitor and visitor.has_consented):
+        return _welcome(request)
+    response = _chat(request)
+    set_cookie(response, request.COOKIES[COOKIE_NAME])
+    return response
+
+
+@require_POST
+@never_cache
+def start(request: HttpRequest) -> HttpResponse:
+    adult, agreed_to = request.POST.get("adult") == "yes", request.POST.get("notice_version", "")
+    if not adult:
+        return redirect(f"{reverse('help')}?for=child")
+    try:
+        token = visitors.welcome(request, adult=adult, agreed_to=agreed_to, source="web")
+    except (RefusedError, *OUTAGES) as error:
+        return _welcome(
+            request, error if isinstance(error, RefusedError) else RefusedError("unavailable")
+        )
+    response = redirect("home")
+    set_cookie(response, token)
+    return response
+
+
+@require_safe
+def helplines(request: HttpRequest) -> HttpResponse:
+    reason = request.GET.get("for")
+    lines = built_in_helplines("child" if reason == "child" else "distress")
+    return render(request, "chat/help.html", {"helplines": lines, "reason": reason})
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return render(request, "chat/help.html", {"reason": "cookies"}, status=403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(RefusedError("not_found").as_json(), status=404)
+    return render(request, "chat/help.html", {"reason": "not_found"}, status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(RefusedError("unavailable").as_json(), status=500)
+    return render(request, "chat/help.html", {"reason": "error"}, status=500)
+
+
+def _welcome(request: HttpRequest, refusal: RefusedError | None = None) -> HttpResponse:
+    context = {
+        "notice": notice_paragraphs(),
+        "notice_version": notice_version(),
+        "refusal": refusal and refusal.as_json(),
+    }
+    return render(request, "chat/welcome.html", context, status=refusal.status if refusal else 200)
+
+
+def _chat(request: HttpRequest) -> HttpResponse:
+    context = {
+        "notice": notice_paragraphs(),
+        "moods": MOODS,
+        "max_bytes": MAX_REQUEST_BYTES - ENVELOPE_BYTES,
+        "library_only": not chain_for(Role.GENERATE, language_of(request.LANGUAGE_CODE)),
+        "clinically_reviewed": live.current().pack.clinically_reviewed,
+    }
+    return render(request, "chat/chat.html", context)

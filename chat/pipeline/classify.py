@@ -1,0 +1,133 @@
+"""Stage 3: what the message is about. The local classifier reads it; a model may refine that."""
+
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+from pydantic import BaseModel, Field, ValidationError
+
+from chat.pipeline.memory_read import Sitting
+from chat.pipeline.side_calls import ask_for_json, side_chain
+from chat.reply import RISKS, Risk
+from chat.trace import Notes
+from content.classifiers import Features
+from content.live import LiveRelease
+from content.tags import HARD_FEELINGS, Emotion, Redirect, Theme
+from content.text.spelling import words
+from inference.calls import Request
+from inference.encoder import Vectors
+from inference.providers import Language, Role
+
+MODEL_SECONDS = 6
+CONTEXT_MESSAGES = 5
+# Below these chances a tag is a guess, and an open acknowledgment is better than a wrong one.
+SURE_OF_EMOTION = 0.4
+SURE_OF_THEME = 0.45
+SURE_IT_IS_HARD = 0.75
+
+_EMOTION_OF_MOOD: dict[str, Emotion] = {"low": "sad", "anxious": "anxious", "good": "happy"}
+_ABOUT_AN_OFFER = {"helped", "did_not_help", "not_tried"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """With no act and no tags, it means "not sure"."""
+
+    act: str | None = None
+    emotion: Emotion | None = None
+    theme: Theme | None = None
+    intensity: int = 0
+    redirect: Redirect | None = None
+    risk: Risk = "none"
+    vector: Vectors | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_pleasant(self) -> bool:
+        return self.emotion is not None and self.emotion not in HARD_FEELINGS
+
+    @property
+    def is_clearly_negative(self) -> bool:
+        return self.emotion in HARD_FEELINGS and self.intensity >= 2
+
+    @property
+    def verdict(self) -> str:
+        return self.redirect or self.act or self.emotion or self.theme or "not_sure"
+
+
+class _Verdict(BaseModel):
+    emotion: Emotion | None
+    theme: Theme | None
+    intensity: int = Field(ge=0, le=3)
+    risk: Risk
+    special_case: Redirect | None
+
+
+_SCHEMA = _Verdict.model_json_schema()
+
+
+def read_locally(sitting: Sitting, release: LiveRelease, offer_answer: str | None) -> Reading:
+    if offer_answer or sitting.choice:
+        return Reading(act=offer_answer or sitting.choice)
+    if sitting.mood:
+        emotion = _EMOTION_OF_MOOD.get(sitting.mood)
+        return Reading(act=f"mood_{sitting.mood}", emotion=emotion, intensity=int(bool(emotion)))
+    if not words(sitting.text):
+        return Reading(act="not_sure")
+    redirects = release.phrases["redirects"].find(sitting.text, across_sentences=True)
+    if redirects:
+        return Reading(redirect=cast(Redirect, redirects[0]))
+    acts = [act for act in acts_in(sitting, release) if act not in _ABOUT_AN_OFFER]
+    if acts and acts[0] != "advice":
+        return Reading(act=acts[0])
+    return replace(_tags(release, release.features([sitting.text])), act=next(iter(acts), None))
+
+
+def acts_in(sitting: Sitting, release: LiveRelease) -> list[str]:
+    return release.phrases["acts"].find(sitting.text, across_sentences=True)
+
+
+def _tags(release: LiveRelease, features: Features) -> Reading:
+    vector = None if features.vectors is None else features.vectors[0]
+    if not release.classifiers:
+        return Reading()
+    emotions, themes, intensities = (
+        release.classifiers[name].chances(features) for name in ("emotion", "theme", "intensity")
+    )
+    emotion, theme = _likeliest(emotions, SURE_OF_EMOTION), _likeliest(themes, SURE_OF_THEME)
+    is_hard = sum(emotions.get(feeling, 0) for feeling in HARD_FEELINGS) >= SURE_IT_IS_HARD
+    if emotion is None and not is_hard:
+        theme = None
+    intensity = round(sum(int(level) * chance for level, chance in intensities.items()))
+    return Reading(None, emotion, theme, intensity if emotion else 0, vector=vector)
+
+
+def _likeliest(chances: dict[str, float], at_least: float) -> Any:
+    label = max(chances, key=chances.__getitem__)
+    return label if label != "none" and chances[label] >= at_least else None
+
+
+async def refine(
+    local: Reading, sitting: Sitting, language: Language, release: LiveRelease, notes: Notes
+) -> Reading:
+    """The local reading, if there is nothing to ask or nobody answers."""
+    chain = side_chain(Role.CLASSIFY, language)
+    if not chain or sitting.mood or sitting.choice:
+        return local
+    notes.prompt = f"{release.pack.prompts['classify']}\n{json.dumps(_SCHEMA)}"
+    messages = sitting.buffer[-CONTEXT_MESSAGES:]
+    request = Request(Role.CLASSIFY, notes.prompt, messages, max_tokens=120, schema=_SCHEMA)
+    answer = await ask_for_json(chain, request, MODEL_SECONDS, notes)
+    if answer is None:
+        return local
+    try:
+        verdict = _Verdict.model_validate(answer)
+    except ValidationError:
+        # No tag in a malformed answer is trusted, but a warning in it still counts.
+        risk: Risk = answer["risk"] if answer.get("risk") in RISKS else "none"
+        return Reading(act=local.act, redirect=local.redirect, risk=risk)
+    refined = replace(local, risk=verdict.risk, redirect=local.redirect or verdict.special_case)
+    if local.act == "not_sure":
+        return refined
+    return replace(
+        refined, emotion=verdict.emotion, theme=verdict.theme, intensity=verdict.intensity
+    )

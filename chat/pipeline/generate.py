@@ -1,0 +1,94 @@
+"""Stage 8: a model drafts the acknowledgment, and each sentence goes out as it passes."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from chat.pipeline.classify import Reading
+from chat.pipeline.guardrail import Guardrail, Vetted
+from chat.pipeline.memory_read import Sitting
+from chat.trace import Trace
+from content.live import LiveRelease
+from inference.calls import Request, ask
+from inference.providers import Language, Role, chain_for
+
+MODEL_SECONDS = 12
+MAX_TOKENS = 300
+EARLIER_MESSAGE_CHARACTERS = 1500
+
+# What Bandhu is, and what an exercise did, are not left to a model's wording.
+_ALWAYS_FROM_LIBRARY = {"are_you_real", "who_are_you", "helped", "did_not_help", "not_tried"}
+
+
+def wants_draft(reading: Reading) -> bool:
+    return not reading.redirect and reading.act not in _ALWAYS_FROM_LIBRARY
+
+
+async def draft(
+    sitting: Sitting,
+    language: Language,
+    release: LiveRelease,
+    trace: Trace,
+    *,
+    may_ask: bool,
+    outbox: asyncio.Queue[str | None],
+) -> str | None:
+    """The whole checked draft, or None. Checked sentences go to `outbox` meanwhile, then None."""
+    try:
+        chain = chain_for(Role.GENERATE, language)
+        prompts = release.pack.prompts
+        instructions = f"{prompts['generate']}\n{prompts[f'generate_in_{language}']}"
+        guardrail = Guardrail(language, release, instructions)
+
+        async def vet(text: str, *, is_whole: bool = False) -> Vetted:
+            return await asyncio.to_thread(guardrail.vet, text, is_whole=is_whole, may_ask=may_ask)
+
+        stream = _Stream(vet, outbox)
+        with trace.step("generate") as notes:
+            notes.prompt = instructions
+            # A provider that is allowed to stall for long is given time to finish too.
+            seconds = max([MODEL_SECONDS, *(2 * provider.stall_seconds for provider in chain)])
+            request = _request(instructions, sitting)
+            answer = await ask(
+                chain, request, seconds=seconds, attempts=notes.attempts, on_text=stream.read
+            )
+            notes.verdict = "drafted" if answer else "no_draft"
+        if answer is None:
+            return None
+        with trace.step("guardrail") as notes:
+            vetted = await vet(answer, is_whole=True)
+            notes.verdict = vetted.fault or "passed"
+        if vetted.fault:
+            return None
+        stream.send_new(vetted)
+        return " ".join(vetted.sentences)
+    finally:
+        outbox.put_nowait(None)
+
+
+def _request(instructions: str, sitting: Sitting) -> Request:
+    earlier = [(who, text[:EARLIER_MESSAGE_CHARACTERS]) for who, text in sitting.buffer[:-1]]
+    messages = [*earlier, sitting.buffer[-1]]
+    return Request(Role.GENERATE, instructions, messages, MAX_TOKENS, temperature=0.6)
+
+
+class _Stream:
+    def __init__(
+        self, vet: Callable[[str], Awaitable[Vetted]], outbox: asyncio.Queue[str | None]
+    ) -> None:
+        self._vet, self._outbox = vet, outbox
+        self._text, self._sent, self._is_void = "", 0, False
+
+    async def read(self, text: str) -> bool:
+        # Once sent sentences are void nothing is added to them; the final reply replaces them.
+        self._is_void |= self._sent > 0 and not text.startswith(self._text)
+        self._text = text
+        vetted = await self._vet(text)
+        self.send_new(vetted)
+        # What looks like a leak may be reasoning whose closing tag is still to come.
+        return vetted.is_full or vetted.fault not in {None, "leaked_prompt"}
+
+    def send_new(self, vetted: Vetted) -> None:
+        if not (self._is_void or vetted.fault):
+            for sentence in vetted.sentences[self._sent :]:
+                self._outbox.put_nowait(sentence)
+                self._sent += 1

@@ -1,0 +1,91 @@
+"""Stage 9: no sentence of a model's is shown until it has passed here."""
+
+from dataclasses import dataclass, field
+
+import regex
+
+from chat.incoming import clean
+from content.live import LiveRelease
+from content.text.language import detect_language
+from content.text.spelling import words
+from inference.providers import Language
+
+MAX_WORDS = 60
+MAX_SENTENCES = 5
+MAX_WORD_LENGTH = 40
+QUOTED_WORDS = 8
+
+_SENTENCE_END = regex.compile(
+    r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I
+)
+_MARKDOWN = regex.compile(r"[*`]+|^\s*(?:#+|[-•>])\s+|^(?:bandhu|assistant):\s*", regex.I | regex.M)
+_FORBIDDEN_FORMS = {
+    "phone_number": regex.compile(r"\d(?:[\s.()\p{Pd}]{0,2}\d){4,}|\d{3}"),
+    "link": regex.compile(r"://|\bwww\.|\w\.(?:[a-z]{2,6})\b(?<!\.[A-Z]\w*)|@\w"),
+    "markup": regex.compile(r"[<>{}\[\]|\\]|^\d+[.)](?:\s|$)"),
+    "wrong_language": regex.compile(r"(?![\p{Latin}\p{Devanagari}])\p{L}|\ufffd"),
+    "length": regex.compile(rf"\S{{{MAX_WORD_LENGTH}}}"),
+}
+
+
+@dataclass(frozen=True)
+class Vetted:
+    """The sentences that passed, up to the first fault or the length limit."""
+
+    sentences: list[str] = field(repr=False)
+    fault: str | None = None
+    is_full: bool = False
+
+
+def split_sentences(text: str) -> tuple[list[str], str]:
+    """The finished sentences, and the unfinished rest."""
+    sentences, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        sentences.append(text[start : end.end()].strip())
+        start = end.end()
+    return [sentence for sentence in sentences if sentence], text[start:].strip()
+
+
+class Guardrail:
+    """Checks one draft as it grows. Each sentence is checked once."""
+
+    def __init__(self, language: Language, release: LiveRelease, instructions: str) -> None:
+        self._language, self._release = language, release
+        self._instructions = _runs_of_words(instructions)
+        self._faults: dict[str, str | None] = {}
+
+    def vet(self, draft: str, *, is_whole: bool, may_ask: bool = True) -> Vetted:
+        sentences, rest = split_sentences(_MARKDOWN.sub("", clean(draft)))
+        if is_whole and rest:
+            sentences.append(rest)
+        passed: list[str] = []
+        for sentence in sentences:
+            so_far = " ".join([*passed, sentence])
+            if len(so_far.split()) > MAX_WORDS or len(passed) == MAX_SENTENCES:
+                return Vetted(passed, None if passed else "length", is_full=True)
+            if so_far not in self._faults:
+                self._faults[so_far] = self._fault_in(sentence, so_far)
+            if fault := self._faults[so_far]:
+                return Vetted(passed, fault)
+            if sentence not in passed and (may_ask or "?" not in sentence):
+                passed.append(sentence)
+        if is_whole and not words(" ".join(passed)):
+            return Vetted([], "empty")
+        return Vetted(passed)
+
+    def _fault_in(self, sentence: str, so_far: str) -> str | None:
+        if found := self._release.phrases["guardrail"].find(sentence):
+            return found[0]
+        if self._instructions & _runs_of_words(sentence):
+            return "leaked_prompt"
+        for fault, form in _FORBIDDEN_FORMS.items():
+            if form.search(sentence):
+                return fault
+        # Hinglish takes in whole English sentences, so it is judged on the draft so far.
+        judged = so_far if self._language == "hi-Latn" else sentence
+        return None if detect_language(judged) in {None, self._language} else "wrong_language"
+
+
+def _runs_of_words(text: str) -> set[tuple[str, ...]]:
+    each = words(text)
+    return {tuple(each[at : at + QUOTED_WORDS]) for at in range(len(each) - QUOTED_WORDS + 1)}

@@ -1,0 +1,99 @@
+"""Stage 1: who sent a message, in which language, and whether it can be taken."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+from typing import cast
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+
+from chat import history, rates
+from chat.incoming import Incoming, Sender
+from chat.refusals import MAX_CHARACTERS, RefusedError
+from chat.taps import words_for_tap
+from chat.threads import OUTAGES, in_database
+from consent.people import recognise
+from content.text.language import detect_language
+from inference.providers import Language
+from memory.models import Conversation
+from memory.transcript import current_sitting
+
+# Someone in danger is not kept waiting for a database that may never answer.
+URGENT_SECONDS = 1
+USUAL_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the database knows of the sender. All of it is missing when that is down."""
+
+    person_id: UUID | None = None
+    conversation: Conversation | None = None
+    resent_turn_id: int | None = None
+    refusal: RefusedError | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A refusal is carried here and not raised, since the safety gate may overrule it."""
+
+    sender: Sender
+    incoming: Incoming
+    standing: Standing
+    language: Language
+    words: str = field(repr=False)
+
+
+async def receive(sender: Sender, incoming: Incoming, *, urgent: bool) -> Arrival:
+    standing = await _standing(sender, incoming, URGENT_SECONDS if urgent else USUAL_SECONDS)
+    typed = (incoming.text or "")[:MAX_CHARACTERS]
+    so_far = standing.conversation.language if standing.conversation else sender.page_language
+    language = detect_language(typed) or cast(Language, so_far)
+    words = incoming.text or words_for_tap(incoming, language)
+    if not (standing.refusal or standing.resent_turn_id):
+        try:
+            _check_content(incoming, words)
+            await asyncio.to_thread(_spend_rates, standing.person_id, sender.address)
+        except RefusedError as refusal:
+            standing = replace(standing, refusal=refusal)
+    return Arrival(sender, incoming, standing, language, words or "")
+
+
+async def _standing(sender: Sender, incoming: Incoming, seconds: float) -> Standing:
+    if sender.is_forged:
+        return Standing(refusal=RefusedError("csrf_failed"))
+    if not sender.token:
+        return Standing(refusal=RefusedError("not_authenticated"))
+    try:
+        return await asyncio.wait_for(in_database(_look_up, sender.token, incoming), seconds)
+    except OUTAGES:
+        return Standing(refusal=RefusedError("unavailable"))
+
+
+def _look_up(token: str, incoming: Incoming) -> Standing:
+    now = timezone.now()
+    visitor = recognise(token, now)
+    if visitor is None or not visitor.has_consented:
+        return Standing(
+            refusal=RefusedError("consent_required" if visitor else "not_authenticated")
+        )
+    standing = Standing(visitor.person_id, current_sitting(visitor.person_id, now))
+    turn = history.turns_of(visitor.person_id).filter(client_id=incoming.id).first()
+    if turn and not history.is_resend(turn, incoming):
+        return replace(standing, refusal=RefusedError("id_in_use"))
+    return replace(standing, resent_turn_id=turn.id if turn else None)
+
+
+def _check_content(incoming: Incoming, words: str | None) -> None:
+    if incoming.is_blank:
+        raise RefusedError("empty")
+    if words is None:
+        raise RefusedError("unknown_choice")
+    if len(words) > MAX_CHARACTERS:
+        raise RefusedError("too_long")
+
+
+def _spend_rates(person_id: UUID | None, address: str) -> None:
+    rates.spend(settings.RATE_PERSON, "person", person_id)
+    rates.spend(settings.RATE_ADDRESS, "address", address)

@@ -1,0 +1,49 @@
+"""Stage 7: which entry to offer, if any. Staying quiet is the default."""
+
+from collections.abc import Sequence
+
+from chat.pipeline.classify import Reading
+from chat.pipeline.memory_read import Sitting
+from chat.pipeline.side_calls import ask_for_json, side_chain
+from chat.trace import Notes
+from content.live import LiveRelease
+from content.pack import Entry
+from inference.calls import Request
+from inference.providers import Language, Role
+
+MODEL_SECONDS = 3
+CONTEXT_MESSAGES = 5
+
+
+def offer_would_fit(reading: Reading, sitting: Sitting) -> bool:
+    """Someone is listened to before they are offered anything, unless they ask."""
+    if not reading.is_clearly_negative or sitting.conversation.wants_listening_only:
+        return False
+    return reading.act == "advice" or (reading.act is None and len(sitting.buffer) > 1)
+
+
+async def choose_entry(
+    entries: Sequence[Entry],
+    sitting: Sitting,
+    language: Language,
+    release: LiveRelease,
+    notes: Notes,
+) -> Entry | None:
+    """The model's pick among several, or the best match if no model answers."""
+    chain = side_chain(Role.JUDGMENT, language)
+    if len(entries) > 1 and chain:
+        by_key = {entry.key: entry for entry in entries}
+        notes.prompt = release.pack.prompts["judgment"]
+        listed = "\n".join(f"{key}: {entry.text[language]}" for key, entry in by_key.items())
+        offer = {"offer": {"enum": [*by_key, None]}}
+        request = Request(
+            Role.JUDGMENT,
+            f"{notes.prompt}\n{listed}",
+            sitting.buffer[-CONTEXT_MESSAGES:],
+            max_tokens=40,
+            schema={"type": "object", "properties": offer, "required": ["offer"]},
+        )
+        answer = await ask_for_json(chain, request, MODEL_SECONDS, notes)
+        if answer is not None:
+            return by_key.get(str(answer.get("offer")))
+    return next(iter(entries), None)

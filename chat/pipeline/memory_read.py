@@ -1,0 +1,70 @@
+"""Stage 4: the sitting so far, with surrogates in place of identifiers."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import cast
+
+from chat import history
+from chat.incoming import Mood
+from chat.leases import Lease, LeaseLostError
+from inference.calls import Speaker
+from memory.models import CheckIn, Conversation
+from memory.transcript import SITTING_GAP, read_body
+from memory.vault import Vault
+
+BUFFER_MESSAGES = 12
+RECENT_CHECK_INS = 30
+
+
+@dataclass(frozen=True)
+class Sitting:
+    conversation: Conversation
+    vault: Vault
+    # Oldest first, ending with the message to answer.
+    buffer: list[tuple[Speaker, str]] = field(repr=False)
+    mood: Mood | None
+    choice: str | None
+    # The ids of the buttons under the reply before.
+    choices_offered: list[str]
+    # Newest first, from this sitting and earlier ones.
+    check_ins: list[CheckIn]
+
+    @property
+    def text(self) -> str:
+        return self.buffer[-1][1]
+
+    @property
+    def questions_in_a_row(self) -> int:
+        replies = (text for speaker, text in reversed(self.buffer) if speaker == "assistant")
+        return len(list(takewhile(lambda text: "?" in text, replies)))
+
+
+def read_sitting(lease: Lease) -> Sitting:
+    own = history.turns_of(lease.person_id)
+    turn = own.select_related("message__conversation").filter(id=lease.turn_id).first()
+    if turn is None:
+        raise LeaseLostError
+    conversation = turn.message.conversation
+    earlier = own.filter(
+        id__lt=turn.id,
+        message__conversation=conversation,
+        message__created_at__gt=turn.message.created_at - SITTING_GAP,
+    ).order_by("-id")[: BUFFER_MESSAGES // 2]
+    # By turn, so that a reply follows its own message even if the person wrote again first.
+    messages = [each for past in reversed(earlier) for each in (past.message, past.reply) if each]
+    buffer = [
+        (cast(Speaker, message.role), read_body(message).concealed.text)
+        for message in [*messages, turn.message][-BUFFER_MESSAGES:]
+    ]
+    tap = read_body(turn.message).details
+    check_ins = CheckIn.objects.filter(person=lease.person_id).order_by("-id")[:RECENT_CHECK_INS]
+    choices = read_body(messages[-1]).details.get("choices", ()) if messages else ()
+    return Sitting(
+        conversation,
+        Vault(conversation.id),
+        buffer,
+        mood=tap.get("mood"),
+        choice=tap.get("choice"),
+        choices_offered=[choice["id"] for choice in choices],
+        check_ins=list(check_ins),
+    )

@@ -1,0 +1,91 @@
+"""Stage 10: the reply, the check-in, the run and its steps, in one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, cast
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from chat.leases import Lease, LeaseLostError, running
+from chat.lines import Lines
+from chat.models import Run, Turn
+from chat.pipeline.classify import Reading
+from chat.reply import Reply
+from chat.trace import Trace
+from consent.people import lock_person
+from content.live import LiveRelease
+from inference.providers import Language
+from memory.models import CheckIn, Conversation, Message
+from memory.transcript import Body, append_message
+from memory.vault import Concealed
+
+REMEMBERED_LINES = 400
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reply: Reply
+    lines_used: Sequence[int] = ()
+    reading: Reading = field(default_factory=Reading)
+    mood: str | None = None
+    # A model's text as it wrote it, with surrogates. Library text needs no concealing.
+    concealed: Concealed | None = None
+    # An earlier check-in's id, and what is now known about its offer.
+    offer_outcome: tuple[int, str] | None = None
+
+
+@transaction.atomic
+def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -> None:
+    reply, reading = outcome.reply, outcome.reading
+    with trace.step("memory_write"):
+        lock_person(lease.person_id)
+        facts: dict[str, Any] = reply.model_dump(include={"route", "risk", "source"})
+        run = running().filter(id=lease.run_id)
+        if not run.update(
+            status=Run.Status.FINISHED, ended_at=timezone.now(), release=release.number, **facts
+        ):
+            raise LeaseLostError
+        conversation = _store_reply(lease.turn_id, outcome)
+        CheckIn.objects.create(
+            person_id=lease.person_id,
+            conversation=conversation,
+            mood=outcome.mood or "",
+            emotion=reading.emotion or "",
+            theme=reading.theme or "",
+            intensity=reading.intensity,
+            offer_key=reply.offer.key if reply.offer else "",
+        )
+        if outcome.offer_outcome:
+            check_in_id, how_it_went = outcome.offer_outcome
+            CheckIn.objects.filter(id=check_in_id).update(offer_outcome=how_it_went)
+    trace.save(lease.run_id)
+
+
+def supersede_earlier_turns(person_id: UUID, turn_id: int, release: LiveRelease) -> None:
+    """Close open turns, so that no small talk lands after a crisis. The caller holds the lock."""
+    earlier = Turn.objects.filter(person=person_id, reply=None, id__lt=turn_id)
+    for turn in earlier.select_related("message").order_by("id"):
+        running().filter(turn=turn).update(status=Run.Status.SUPERSEDED, ended_at=timezone.now())
+        lines = Lines(release.pack, cast(Language, turn.message.language))
+        reply = Reply(text=lines.pick("crisis.superseded"), language=lines.language)
+        _store_reply(turn.id, Outcome(reply))
+
+
+def _store_reply(turn_id: int, outcome: Outcome) -> Conversation:
+    turn = Turn.objects.select_related("message__conversation").get(id=turn_id)
+    conversation, reply = turn.message.conversation, outcome.reply
+    conversation.used_lines = [*conversation.used_lines, *outcome.lines_used][-REMEMBERED_LINES:]
+    if outcome.reading.act in {"just_listen", "advice"}:
+        conversation.wants_listening_only = outcome.reading.act == "just_listen"
+    turn.reply = append_message(
+        conversation,
+        Message.Role.ASSISTANT,
+        Body(outcome.concealed or Concealed(reply.text), reply.model_dump(exclude={"text"})),
+        language=reply.language,
+        platform=turn.message.platform,
+        now=timezone.now(),
+    )
+    turn.save(update_fields=["reply"])
+    return conversation

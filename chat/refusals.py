@@ -1,0 +1,42 @@
+"""Every way of saying no. Each carries the helplines, since the person may need them anyway."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from content.helplines import built_in_helplines
+
+MAX_CHARACTERS = 8000
+
+REFUSALS = {
+    "bad_json": (400, _("The request is not a JSON object in UTF-8.")),
+    "invalid": (400, _("The request is not valid: %(problem)s")),
+    "empty": (400, _("The message is empty.")),
+    "unknown_choice": (400, _("That choice is not available. You can type a message instead.")),
+    "not_authenticated": (401, _("Please start from the welcome page.")),
+    "consent_required": (403, _("The notice has changed. Please read it and agree again.")),
+    "csrf_failed": (403, _("This page is out of date. Please reload it.")),
+    "not_adult": (403, _("Bandhu is for people aged 18 or over. These helplines are for you.")),
+    "not_found": (404, _("There is nothing at this address.")),
+    "stale_notice": (409, _("The notice has changed. Please read it and agree again.")),
+    "id_in_use": (409, _("That id was already used for another message.")),
+    "too_long": (413, _("That is over 8,000 characters. Please send it in smaller parts.")),
+    "rate_limited": (429, _("That is a lot at once. Please try again in %(wait)s seconds.")),
+    "unavailable": (503, _("Bandhu cannot reply just now. Please try again in a moment.")),
+}
+
+
+class RefusedError(Exception):
+    def __init__(self, code: str, *, wait: int | None = None, problem: str = "") -> None:
+        super().__init__(code)
+        self.code, self.wait, self.problem = code, wait, problem
+        self.status = REFUSALS[code][0]
+
+    def as_json(self) -> dict[str, Any]:
+        """In the active language."""
+        return {
+            "code": self.code,
+            "detail": REFUSALS[self.code][1] % {"wait": self.wait, "problem": self.problem},
+            "helplines": built_in_helplines("child" if self.code == "not_adult" else "distress"),
+            **({"retry_after": self.wait} if self.wait else {}),
+        }

@@ -1,0 +1,32 @@
+"""The words that stand in the thread for a tapped mood or choice."""
+
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from chat.incoming import Incoming
+from chat.reply import Choice
+from inference.providers import Language
+
+MOODS = {
+    "low": {"button": _("Low"), "words": _("I'm feeling low")},
+    "anxious": {"button": _("Anxious"), "words": _("I'm feeling anxious")},
+    "okay": {"button": _("Okay"), "words": _("I'm feeling okay")},
+    "good": {"button": _("Good"), "words": _("I'm feeling good")},
+}
+FOLLOW_UP_ANSWERS = {
+    "helped": _("It helped"),
+    "did_not_help": _("Not really"),
+    "not_tried": _("Haven't tried it"),
+}
+
+
+def words_for_tap(incoming: Incoming, language: Language) -> str | None:
+    with translation.override(language):
+        words = MOODS[incoming.mood]["words"] if incoming.mood else None
+        words = words or FOLLOW_UP_ANSWERS.get(incoming.choice or "")
+        return None if words is None else str(words)
+
+
+def follow_up_choices(language: Language) -> list[Choice]:
+    with translation.override(language):
+        return [Choice(id=answer, label=str(label)) for answer, label in FOLLOW_UP_ANSWERS.items()]

@@ -1,0 +1,30 @@
+import asyncio
+from contextlib import suppress
+
+from celery import shared_task
+
+from chat import leases
+from chat.turn import Listener, finish_turn
+from consent.people import PersonGoneError
+from content import live
+
+TURNS_AT_ONCE = 20
+
+
+@shared_task
+def finish_abandoned_turns() -> None:
+    """Answer the turns whose process died, if the person has not sent them again."""
+    turn_ids = list(
+        leases.unattended_turns().order_by("id").values_list("id", flat=True)[:TURNS_AT_ONCE]
+    )
+    if turn_ids:
+        live.refresh()
+        asyncio.run(_finish_all(turn_ids))
+
+
+async def _finish_all(turn_ids: list[int]) -> None:
+    async def finish(turn_id: int) -> None:
+        with suppress(PersonGoneError):
+            await finish_turn(turn_id, Listener())
+
+    await asyncio.gather(*map(finish, turn_ids))

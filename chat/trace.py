@@ -1,0 +1,84 @@
+"""Notes a run's steps in memory as they happen, to be saved with the reply."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+
+from chat import metrics
+from chat.models import LanguageModel, ModelProvider, Prompt, Step, StepType
+from inference.calls import Attempt
+
+MODEL_CALL = "model_call"
+
+
+@dataclass
+class Notes:
+    """What a stage may say about its step."""
+
+    verdict: str = ""
+    prompt: str = ""
+    attempts: list[Attempt] = field(default_factory=list)
+
+
+class Trace:
+    def __init__(self) -> None:
+        self._steps: list[tuple[Step, Notes]] = []
+
+    @contextmanager
+    def step(self, stage: str) -> Iterator[Notes]:
+        step, notes = Step(type_id=stage, started_at=timezone.now(), status=Step.Status.OK), Notes()
+        self._steps.append((step, notes))
+        try:
+            yield notes
+        except asyncio.CancelledError:
+            step.status = Step.Status.CANCELLED
+            raise
+        except Exception as error:
+            step.status, step.failure = Step.Status.FAILED, type(error).__name__
+            raise
+        finally:
+            step.ended_at, step.verdict = timezone.now(), notes.verdict
+            metrics.count_step(stage, step.ended_at - step.started_at, notes.attempts)
+
+    def save(self, run_id: int) -> None:
+        stages, calls, prompts = [], [], {}
+        for step, notes in self._steps:
+            step.run_id, step.ended_at = run_id, step.ended_at or timezone.now()
+            stages.append(step)
+            for attempt in notes.attempts:
+                digest = hashlib.sha256(notes.prompt.encode()).hexdigest()
+                prompts[digest] = Prompt(sha256=digest, text=notes.prompt)
+                calls.append(_call(step, attempt, digest))
+        # Sorted, so that two runs adding the same new names cannot deadlock.
+        for table, names in (
+            (StepType, {step.type_id for step in stages + calls}),
+            (ModelProvider, {call.provider_id or "" for call in calls}),
+            (LanguageModel, {call.model_id or "" for call in calls}),
+        ):
+            rows = [table(name=name) for name in sorted(names)]
+            table.objects.bulk_create(rows, ignore_conflicts=True)  # type: ignore[arg-type]
+        Prompt.objects.bulk_create(map(prompts.__getitem__, sorted(prompts)), ignore_conflicts=True)
+        Step.objects.bulk_create(stages)
+        Step.objects.bulk_create(calls)
+
+
+def _call(parent: Step, attempt: Attempt, prompt_digest: str) -> Step:
+    statuses = {"": Step.Status.OK, "abandoned": Step.Status.CANCELLED}
+    return Step(
+        run_id=parent.run_id,
+        parent=parent,
+        type_id=MODEL_CALL,
+        provider_id=attempt.provider,
+        model_id=attempt.model,
+        prompt_id=prompt_digest,
+        input_tokens=attempt.input_tokens,
+        output_tokens=attempt.output_tokens,
+        started_at=attempt.started_at,
+        ended_at=attempt.ended_at or timezone.now(),
+        status=statuses.get(attempt.failure, Step.Status.FAILED),
+        failure=attempt.failure,
+    )

@@ -1,0 +1,183 @@
+"""A turn from end to end. The socket, the API and the sweep all come through here."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from uuid import UUID
+
+from django.db import transaction
+
+from chat import crisis, leases, metrics
+from chat.answer import Say, answer
+from chat.incoming import Incoming, Sender
+from chat.leases import Lease, LeaseLostError
+from chat.lines import Lines
+from chat.pipeline import ingest, memory_write, redact, safety_gate
+from chat.pipeline.guardrail import split_sentences
+from chat.pipeline.ingest import Arrival
+from chat.pipeline.memory_write import Outcome
+from chat.refusals import RefusedError
+from chat.reply import Reply
+from chat.threads import OUTAGES, detach, in_database
+from chat.trace import Trace
+from consent.people import PersonGoneError
+from content import live
+from content.live import LiveRelease
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 1
+POLL_SECONDS = 0.15
+CRISIS_WRITE_SECONDS = 2
+
+
+class Listener:
+    """Hears how a turn is getting on. This one ignores it; the socket's passes it on."""
+
+    async def accepted(self) -> None: ...
+
+    async def sentence(self, text: str) -> None: ...
+
+
+async def take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> Reply:
+    """The reply, or RefusedError. The turn goes on to its end even if the caller is cancelled."""
+    try:
+        reply = await detach(_take_turn(sender, incoming, listener))
+    except (RefusedError, PersonGoneError, *OUTAGES) as error:
+        gone = isinstance(error, PersonGoneError)
+        code = "not_authenticated" if gone else "unavailable"
+        refusal = error if isinstance(error, RefusedError) else RefusedError(code)
+        metrics.REFUSALS.labels(refusal.code).inc()
+        raise refusal from None
+    metrics.REPLIES.labels(reply.source, reply.stored).inc()
+    return reply
+
+
+async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> Reply:
+    release, trace = await asyncio.to_thread(live.current), Trace()
+    with trace.step("safety_gate") as notes:
+        notes.verdict = risk = await asyncio.to_thread(
+            safety_gate.assess, incoming.text or "", release
+        )
+    with trace.step("ingest") as notes:
+        arrival = await ingest.receive(sender, incoming, urgent=risk != "none")
+        notes.verdict = arrival.language
+    standing = arrival.standing
+
+    if standing.resent_turn_id:
+        await listener.accepted()
+        return await finish_turn(standing.resent_turn_id, listener)
+    if risk != "none":
+        used = standing.conversation.used_lines if standing.conversation else ()
+        lines = Lines(release.pack, arrival.language, used)
+        outcome = Outcome(crisis.respond(risk, lines), lines.picked)
+        return await _give_crisis_reply(arrival, outcome, release, trace, listener)
+    if standing.refusal or not standing.person_id:
+        raise standing.refusal or PersonGoneError
+
+    with trace.step("redact"):
+        turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival)
+    await listener.accepted()
+    if lease and (reply := await _run(lease, release, trace, listener)):
+        return reply
+    return await finish_turn(turn_id, listener)
+
+
+async def finish_turn(turn_id: int, listener: Listener) -> Reply:
+    """Wait for a stored turn's reply, and take the turn over if its process has died."""
+    while True:
+        found = await in_database(leases.reply_or_lease, turn_id)
+        if isinstance(found, Lease):
+            found = await _run(found, await asyncio.to_thread(live.current), Trace(), listener)
+        if found:
+            return found
+        await asyncio.sleep(POLL_SECONDS)
+
+
+async def _run(
+    lease: Lease, release: LiveRelease, trace: Trace, listener: Listener
+) -> Reply | None:
+    """Answer and commit. None if the lease was lost, and the reply is someone else's to write."""
+    said = []
+
+    async def say(sentence: str) -> None:
+        await in_database(leases.renew, lease)  # Nothing more is said once a crisis has come in.
+        said.append(sentence)
+        await listener.sentence(sentence)
+
+    outcome = await _answer_while_leased(lease, release, trace, say)
+    if outcome is None:
+        return None
+    try:
+        await in_database(memory_write.commit, lease, outcome, release, trace)
+    except LeaseLostError:
+        return None
+    except OUTAGES:
+        if outcome.reply.route != "crisis":
+            raise
+        return outcome.reply.model_copy(update={"stored": False})
+    if not said and outcome.reply.route == "companion":
+        sentences, rest = split_sentences(outcome.reply.text)
+        for sentence in filter(None, [*sentences, rest]):
+            await listener.sentence(sentence)
+    return outcome.reply
+
+
+async def _answer_while_leased(
+    lease: Lease, release: LiveRelease, trace: Trace, say: Say
+) -> Outcome | None:
+    outcome = None
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            heartbeat = tasks.create_task(_keep_renewing(lease))
+            while earlier := await in_database(leases.earlier_open_turn, lease):
+                await finish_turn(earlier, Listener())
+            outcome = await answer(lease, release, trace, say)
+            heartbeat.cancel()
+    except ExceptionGroup as errors:
+        if errors.subgroup((LeaseLostError, PersonGoneError)):
+            return None
+        if errors.subgroup(OUTAGES):
+            raise RefusedError("unavailable") from None
+        # A turn that always failed would block every later turn of this person's.
+        logger.exception("A turn failed, and gets an open acknowledgment")
+        lines = Lines(release.pack, lease.language)
+        return Outcome(Reply(text=lines.pick("open.reflect"), language=lease.language))
+    return outcome
+
+
+async def _keep_renewing(lease: Lease) -> None:
+    while True:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        with suppress(*OUTAGES):
+            await in_database(leases.renew, lease)
+
+
+async def _give_crisis_reply(
+    arrival: Arrival, outcome: Outcome, release: LiveRelease, trace: Trace, listener: Listener
+) -> Reply:
+    """Stored if that is allowed and possible, and given whatever happens."""
+    person_id, refusal = arrival.standing.person_id, arrival.standing.refusal
+    if person_id and (refusal is None or refusal.code == "rate_limited"):
+        try:
+            storing = in_database(_store_crisis, person_id, arrival, outcome, release, trace)
+            twin_id = await asyncio.wait_for(storing, CRISIS_WRITE_SECONDS)
+            await listener.accepted()
+            return await finish_turn(twin_id, listener) if twin_id else outcome.reply
+        except Exception:
+            logger.exception("A crisis turn could not be stored")
+    return outcome.reply.model_copy(update={"stored": False})
+
+
+@transaction.atomic
+def _store_crisis(
+    person_id: UUID, arrival: Arrival, outcome: Outcome, release: LiveRelease, trace: Trace
+) -> int | None:
+    """Returns the turn's id if a twin of this message had already opened it."""
+    with trace.step("redact"):
+        turn_id, lease = redact.open_turn(person_id, arrival)
+    if lease is None:
+        return turn_id
+    memory_write.supersede_earlier_turns(person_id, turn_id, release)
+    memory_write.commit(lease, outcome, release, trace)
+    return None

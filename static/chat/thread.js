@@ -1,0 +1,72 @@
+// Draws the thread. Every word goes in as text, never as HTML.
+
+const thread = document.querySelector("#thread");
+const scroller = document.querySelector("#scroller");
+const NEAR_THE_END_PX = 120;
+
+const fromTemplate = (id) => document.querySelector(id).content.firstElementChild.cloneNode(true);
+const turnOf = (id) => document.getElementById(`turn-${id}`);
+
+export const hasTurn = (id) => turnOf(id) !== null;
+export const removeTurn = (id) => turnOf(id)?.remove();
+
+export function addTurn(id, said, { isPast = false } = {}) {
+  const turn = fromTemplate("#turn");
+  turn.id = `turn-${id}`;
+  turn.querySelector(".said").textContent = said;
+  if (isPast) return thread.prepend(turn);
+  turn.classList.add("fresh");
+  thread.append(turn);
+  scrollToEnd();
+}
+
+export function addSentence(id, sentence) {
+  const words = turnOf(id).querySelector(".words");
+  following(turnOf(id), () => words.append(words.textContent ? ` ${sentence}` : sentence));
+}
+
+export function showReply(id, reply) {
+  const turn = turnOf(id);
+  const part = (selector, isShown = true) => Object.assign(turn.querySelector(selector), { hidden: !isShown });
+  following(turn, () => {
+    part(".reply").lang = reply.language;
+    // Left alone if it is the same, so that a screen reader does not read it twice.
+    if (part(".words").textContent !== reply.text) part(".words").textContent = reply.text;
+    part(".waiting", false);
+    part(".unstored", !reply.stored);
+    const offer = part(".offer", reply.offer);
+    offer.querySelector("p").textContent = reply.offer?.text;
+    offer.querySelector("cite").textContent = reply.offer?.citation;
+    part(".helplines", reply.helplines.length).replaceChildren(...reply.helplines.map(helpline));
+    part(".choices", reply.choices.length).replaceChildren(...reply.choices.map(choice));
+  });
+}
+
+export function scrollToEnd() {
+  scroller.scrollTop = scroller.scrollHeight;
+}
+
+/** Follow a growing reply, unless the person has scrolled up; never past the reply's first line. */
+function following(turn, change) {
+  const wasAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
+  change();
+  if (!wasAtEnd) return;
+  scrollToEnd();
+  const cutOff = scroller.getBoundingClientRect().top - turn.querySelector(".reply").getBoundingClientRect().top;
+  if (turn === thread.lastElementChild && cutOff > 0) scroller.scrollTop -= cutOff;
+}
+
+function helpline({ name, phone, hours }) {
+  const line = fromTemplate("#helpline");
+  line.querySelector("a").href = `tel:${phone.replace(/[^\d+]/g, "")}`;
+  line.querySelector("span span").textContent = name;
+  line.querySelector("small").textContent = hours;
+  line.querySelector("b").textContent = phone;
+  return line;
+}
+
+function choice({ id, label }) {
+  const button = Object.assign(document.createElement("button"), { className: "pill", textContent: label });
+  button.dataset.choice = id;
+  return button;
+}

@@ -1,0 +1,1 @@
+"""Bandhu's settings, entry points and local stack."""

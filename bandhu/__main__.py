@@ -1,0 +1,3 @@
+from bandhu.cli import main
+
+main()

@@ -1,0 +1,25 @@
+import os
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bandhu.settings")
+_http = get_asgi_application()
+
+# These import models, so they have to wait until Django is set up.
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from channels.security.websocket import WebsocketDenier  # noqa: E402
+from channels.sessions import CookieMiddleware  # noqa: E402
+from django.urls import path, re_path  # noqa: E402
+
+from chat.consumer import ChatConsumer  # noqa: E402
+from chat.origin import SameOriginMiddleware  # noqa: E402
+from content import live  # noqa: E402
+from memory.redactor import find_identifiers  # noqa: E402
+
+_sockets = [path("ws/chat/", ChatConsumer.as_asgi()), re_path("", WebsocketDenier.as_asgi())]
+application = ProtocolTypeRouter(
+    {"http": _http, "websocket": SameOriginMiddleware(CookieMiddleware(URLRouter(_sockets)))}
+)
+
+find_identifiers("Loads the name lists, and the phone data with 98765 43210")
+live.keep_current()

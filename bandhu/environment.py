@@ -1,0 +1,56 @@
+"""Reads settings from the environment, naming the variable when one is wrong."""
+
+import os
+import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from limits import RateLimitItem, RateLimitItemPerSecond
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def required(name: str) -> str:
+    if not (value := os.environ.get(name)):
+        raise ImproperlyConfigured(f"{name} is not set. Set it, or run `bandhu up` first.")
+    return value
+
+
+def listed(name: str) -> list[str]:
+    return os.environ.get(name, "").replace(",", " ").split()
+
+
+def one_of(name: str, *allowed: str) -> str:
+    """The first allowed value is the default."""
+    if (value := os.environ.get(name) or allowed[0]) not in allowed:
+        raise ImproperlyConfigured(f"{name} must be one of: {', '.join(allowed)}.")
+    return value
+
+
+def whole_number(name: str, default: int) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,3}", value := os.environ.get(name) or str(default)):
+        raise ImproperlyConfigured(f"{name} must be a number from 1 to 9999, not {value!r}.")
+    return int(value)
+
+
+def folder(name: str) -> Path | None:
+    if not (value := os.environ.get(name)):
+        return None
+    if not (path := Path(value).expanduser().resolve()).is_dir():
+        raise ImproperlyConfigured(f"{name} names {path}, which is not a folder.")
+    return path
+
+
+def rate(name: str, default: str) -> RateLimitItem:
+    value = os.environ.get(name) or default
+    if not (match := re.fullmatch(r"([1-9]\d*)/([1-9]\d*)?([smhd])", value.strip())):
+        raise ImproperlyConfigured(f"{name} must look like 20/10m (s, m, h or d), not {value!r}.")
+    return RateLimitItemPerSecond(int(match[1]), int(match[2] or 1) * _SECONDS[match[3]])
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(each, strict=False) for each in listed(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name}: {error}") from None

@@ -1,0 +1,22 @@
+"""Where Bandhu keeps things on this machine."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """Keys, the local database and logs."""
+    default = "/var/lib/bandhu" if os.geteuid() == 0 else platformdirs.user_data_dir("bandhu")
+    return _folder("BANDHU_HOME", default)
+
+
+def cache() -> Path:
+    """Downloads. Root's lie outside /root, since PostgreSQL runs as a user who cannot go there."""
+    default = "/var/cache/bandhu" if os.geteuid() == 0 else platformdirs.user_cache_dir("bandhu")
+    return _folder("BANDHU_CACHE", default)
+
+
+def _folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().resolve()

@@ -1,0 +1,58 @@
+"""What a load balancer and a monitor ask. None of it writes a row."""
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from redis import Redis, RedisError
+
+from chat.threads import OUTAGES
+from content import live
+from inference.providers import available_providers
+
+
+def alive(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "alive"})
+
+
+def ready(request: HttpRequest) -> HttpResponse:
+    """A degraded process is still ready: it can answer a crisis, so it must get traffic."""
+    if not live.is_loaded():
+        return JsonResponse({"status": "starting"}, status=503)
+    release = live.current()
+    working = {
+        "database": _database_answers(),
+        "redis": _redis_answers(),
+        "encoder": release.encoder is not None,
+        "classifiers": bool(release.classifiers),
+        "provider": bool(available_providers()),
+    }
+    degraded = [part for part, works in working.items() if not works]
+    return JsonResponse({"status": "ready", "release": release.number, "degraded": degraded})
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    if settings.METRICS_TOKEN or not settings.IS_LOCAL:
+        offered = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        if not (offered and constant_time_compare(offered, settings.METRICS_TOKEN)):
+            return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    return HttpResponse(generate_latest(), content_type=CONTENT_TYPE_LATEST)
+
+
+def _database_answers() -> bool:
+    try:
+        connection.ensure_connection()
+    except OUTAGES:
+        return False
+    return connection.is_usable()
+
+
+def _redis_answers() -> bool:
+    try:
+        with Redis.from_url(
+            settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1
+        ) as redis:
+            return bool(redis.ping())
+    except RedisError:
+        return False

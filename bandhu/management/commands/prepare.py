@@ -1,0 +1,22 @@
+from typing import Any
+
+import psycopg
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
+
+from bandhu.stack import DATABASE_UNREACHABLE
+
+
+class Command(BaseCommand):
+    help = "Migrate the database and load the content. Safe to run at every start."
+    requires_system_checks = ()
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:  # Not through the pool, which would hide the reason.
+            psycopg.connect(**connection.get_connection_params()).close()
+        except psycopg.OperationalError as error:
+            reason = str(error).splitlines()[0]
+            raise CommandError(reason, returncode=DATABASE_UNREACHABLE) from None
+        call_command("migrate", interactive=False, verbosity=0)
+        call_command("load_content")

@@ -1,0 +1,163 @@
+"""Every setting comes from the environment. docs/configuration.md describes them."""
+
+import os
+import warnings
+from pathlib import Path
+
+import environ
+from csp.constants import NONE, SELF
+
+from bandhu import environment, folders
+from bandhu.stack.home import load_variables
+from inference.providers import configured_providers
+from memory.keys import Keyring
+
+IS_LOCAL = environment.one_of("BANDHU_ENV", "local", "production") == "local"
+HOME_FOLDER = folders.home()
+CACHE_FOLDER = folders.cache()
+if IS_LOCAL:
+    load_variables(HOME_FOLDER)
+
+SECRET_KEY = environment.required("BANDHU_SECRET_KEY")
+TEXT_KEYS = Keyring.parse("BANDHU_TEXT_KEYS", environment.required("BANDHU_TEXT_KEYS"))
+VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.required("BANDHU_VAULT_KEYS"))
+
+PROVIDERS = configured_providers(os.environ)
+LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
+MODELS_FOLDER = environment.folder("BANDHU_MODELS")
+RATE_PERSON = environment.rate("BANDHU_RATE_PERSON", "20/10m")
+RATE_ADDRESS = environment.rate("BANDHU_RATE_ADDRESS", "2000/10m")
+TRUSTED_PROXIES = environment.networks("BANDHU_TRUSTED_PROXIES")
+GUEST_DAYS = environment.whole_number("BANDHU_GUEST_DAYS", 14)
+EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
+METRICS_TOKEN = os.environ.get("BANDHU_METRICS_TOKEN", "")
+
+# A wheel carries these folders inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+INSTALLED_APPS = [
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "pgtrigger",
+    "rest_framework",
+    "drf_spectacular",
+    "bandhu",
+    "chat",
+    "memory",
+    "content",
+    "consent",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "bandhu.admin_policy.allow_admin_scripts",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "bandhu.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "chat.pages.on_every_page",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+# WhiteNoise has no asynchronous form. Django then reads each (small) file in a thread, and warns.
+warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("hi", "हिन्दी"), ("hi-latn", "Hinglish")]
+LOCALE_PATHS = [_ASSETS / "locale"]
+TIME_ZONE = "Asia/Kolkata"
+
+DATABASE_THREADS = 8
+_database = environ.Env.db_url_config(environment.required("DATABASE_URL"))
+_database["OPTIONS"] = {
+    "connect_timeout": 2,
+    # A short `reconnect_timeout` stops the pool's back-off from outlasting an outage.
+    "pool": {"min_size": 2, "max_size": 2 * DATABASE_THREADS, "timeout": 1, "reconnect_timeout": 2},
+    **_database.get("OPTIONS", {}),
+}
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = environment.required("REDIS_URL")
+# redis-py's defaults end an idle read after 5 s, and refuse a 101st connection.
+_redis = {"address": REDIS_URL, "socket_timeout": 15, "max_connections": 1000}
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [_redis]}}
+}
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in [
+        ("chat.tasks.finish_abandoned_turns", 5),
+        ("consent.tasks.erase_lapsed_guests", 600),
+    ]
+}
+
+ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in environment.listed("BANDHU_HOSTS")]
+CSRF_FAILURE_VIEW = "chat.pages.csrf_failure"
+CSRF_COOKIE_AGE = None  # Looking at a page leaves nothing that outlasts the browser.
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = not IS_LOCAL
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+        **{f"{source}-src": [SELF] for source in ("script", "style", "img", "font", "connect")},
+        "form-action": [SELF],
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["chat.api.plumbing.CookieAuthentication"],
+    "DEFAULT_PARSER_CLASSES": ["chat.api.plumbing.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "chat.api.plumbing.explain_error",
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Bandhu", "VERSION": "1", "OAS_VERSION": "3.1.0"}
+UNFOLD = {"SITE_TITLE": "Bandhu", "SITE_HEADER": "Bandhu"}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"wordless": {"()": "bandhu.logs.WordlessFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "wordless"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

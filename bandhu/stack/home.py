@@ -1,0 +1,45 @@
+"""The files in BANDHU_HOME: secrets that last, and this run's addresses."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+import environ
+
+from bandhu.stack import StackError
+from content.files import write_atomically
+from memory.keys import new_key_setting
+
+KEYS = "keys.env"
+SERVICES = "services.env"
+
+
+def create_keys(home: Path) -> None:
+    if (home / KEYS).exists():
+        return
+    if (home / "postgres").exists():
+        raise StackError(
+            f"{home / KEYS} is missing, and the stored messages cannot be read without it. "
+            "Restore it from a backup, or name a new BANDHU_HOME."
+        )
+    keys = {
+        "BANDHU_SECRET_KEY": secrets.token_urlsafe(50),
+        "BANDHU_TEXT_KEYS": new_key_setting(),
+        "BANDHU_VAULT_KEYS": new_key_setting(),
+        "BANDHU_STACK_PASSWORD": secrets.token_hex(24),
+    }
+    write_variables(home / KEYS, keys)
+
+
+def write_variables(path: Path, variables: Mapping[str, str]) -> None:
+    write_atomically(
+        path, "".join(f"{name}={value}\n" for name, value in variables.items()).encode()
+    )
+
+
+def load_variables(home: Path, *names: str) -> None:
+    """Fill in whatever the environment leaves unset."""
+    for name in names or (KEYS, SERVICES):
+        if os.access(home / name, os.R_OK):
+            environ.Env.read_env(home / name)

@@ -1,0 +1,164 @@
+"""`bandhu up`: everything, in order, until Ctrl-C."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from bandhu import folders
+from bandhu.stack import DATABASE_UNREACHABLE, StackError, stores
+from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write_variables
+from bandhu.stack.processes import Program, child, end_leftovers, free_port, supervised, wait_until
+
+# On a slow link the chat starts without the encoder, and takes it up when it arrives.
+ENCODER_SECONDS = 120
+RETRY_SECONDS = 3
+
+_PYTHON = (sys.executable, "-P", "-m")
+_BANDHU = (*_PYTHON, "bandhu")
+
+
+def up(port: int, *, local_model: bool) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, _stop_once)
+    home = folders.home()
+    with ExitStack() as running:
+        running.enter_context(_sole_use_of(home))
+        port = free_port(port)
+        _start_stores(home, running)
+        settings.LOCAL_MODEL_FILE.unlink(missing_ok=True)
+
+        encoder = _fetch_encoder(home, running)
+        encoder_is_late = encoder is not None and encoder.poll() is None
+        is_prepared = _prepare(home)
+        running.enter_context(supervised(home, *_app(home, port)))
+        wait_until(lambda: _is_ready(port), home, "web")
+        _say_ready(home, port, local_model=local_model)
+        if local_model and not settings.PROVIDERS:
+            running.enter_context(child(home, *_BANDHU, "local_model"))
+
+        while not is_prepared:
+            time.sleep(RETRY_SECONDS)
+            is_prepared = _prepare(home)
+        if encoder and encoder_is_late and encoder.wait() == 0:
+            _prepare(home)
+        while True:
+            signal.pause()
+
+
+def _stop_once(*_: object) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_IGN)  # A second Ctrl-C must not cut the stopping short.
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _sole_use_of(home: Path) -> Iterator[None]:
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(home / "up.lock").acquire(blocking=False)
+    except Timeout:
+        raise StackError(f"Bandhu is already running from {home}.") from None
+    except OSError as error:
+        raise StackError(f"BANDHU_HOME ({home}) cannot be used: {error.strerror}.") from None
+    with lock:
+        end_leftovers(home)
+        try:
+            yield
+        finally:
+            end_leftovers(home)
+
+
+def _start_stores(home: Path, running: ExitStack) -> None:
+    create_keys(home)
+    load_variables(home, KEYS)
+    password = os.environ["BANDHU_STACK_PASSWORD"]
+    ours = [
+        (variable, server, url_of, free_port())
+        for variable, server, url_of in (
+            ("DATABASE_URL", stores.postgres, stores.database_url),
+            ("REDIS_URL", stores.redis, stores.redis_url),
+        )
+        if not os.environ.get(variable)
+    ]
+    urls = {variable: url_of(port, password) for variable, _, url_of, port in ours}
+    write_variables(home / SERVICES, urls)  # For `bandhu createsuperuser` and the like.
+    os.environ.update(urls)
+    settings.PROVIDERS  # noqa: B018 (a wrong setting is reported before anything is downloaded)
+    for _, server, _, port in ours:
+        running.enter_context(server(home, port, password))
+
+
+def _fetch_encoder(home: Path, running: ExitStack) -> subprocess.Popen[bytes] | None:
+    from inference.encoder import encoder_is_installed  # Slow to import.
+
+    if encoder_is_installed():
+        return None
+    print("Downloading the sentence encoder (470 MB)...", flush=True)
+    download = running.enter_context(child(home, *_BANDHU, "install_encoder"))
+    with suppress(subprocess.TimeoutExpired):
+        download.wait(ENCODER_SECONDS)
+    if download.returncode != 0:
+        print("Starting without the encoder, so messages are read less well until it is installed.")
+    return download
+
+
+def _prepare(home: Path) -> bool:
+    """False if the database is unreachable. Bandhu starts anyway, to answer a crisis."""
+    with child(home, *_BANDHU, "prepare") as process:
+        if process.wait() not in {0, DATABASE_UNREACHABLE}:
+            raise StackError("The database could not be prepared. The reason is above.")
+        return process.returncode == 0
+
+
+def _app(home: Path, port: int) -> list[Program]:
+    # At verbosity 0 there is no access log, which would tie addresses to times.
+    web = [
+        "daphne",
+        "--bind=127.0.0.1",
+        f"--port={port}",
+        "--verbosity=0",
+        "bandhu.asgi:application",
+    ]
+    worker = ["celery", "--app=bandhu.celery", "worker", "--pool=threads", "--concurrency=2"]
+    beat = ["--beat", f"--schedule={home / 'celery-schedule'}"]
+    alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    return [
+        Program("web", [*_PYTHON, *web]),
+        Program("worker", ["nice", *_PYTHON, *worker, *beat, *alone]),
+    ]
+
+
+def _is_ready(port: int) -> bool:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        direct.open(f"http://127.0.0.1:{port}/readyz", timeout=5).close()
+    except OSError:
+        return False
+    return True
+
+
+def _say_ready(home: Path, port: int, *, local_model: bool) -> None:
+    command = Path(sys.executable).with_name("bandhu")
+    same_home = f"BANDHU_HOME={shlex.quote(str(home))} " if os.environ.get("BANDHU_HOME") else ""
+    if settings.PROVIDERS:
+        replies = ", ".join(provider.model for provider in settings.PROVIDERS)
+    else:
+        replies = "the library" + (", until the local model is ready" if local_model else " only")
+    print(
+        f"\nBandhu is ready. Ctrl-C stops it.\n"
+        f"  Replies from {replies}. Logs in {home / 'logs'}.\n"
+        f"  Chat:  http://localhost:{port}/\n"
+        f"  Admin: http://localhost:{port}/admin/ (make an account in another terminal with\n"
+        f"         {same_home}{shlex.quote(str(command))} createsuperuser)\n",
+        flush=True,
+    )

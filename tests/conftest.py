@@ -1,0 +1,146 @@
+"""One real PostgreSQL, Redis and daphne for the whole run. Only model providers are scripted."""
+
+import logging
+import threading
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+from hypothesis import settings as hypothesis_settings
+from redis import Redis
+
+from bandhu.logs import WordlessFormatter
+from bandhu.stack import stores
+from chat import rates
+from consent.models import Person
+from content import live
+from content.releases import load_starter_pack
+from inference.encoder import install_encoder
+from tests.support.client import Client, eventually
+from tests.support.provider import ScriptedProvider
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def stopped():
+    """Runs the stores. `with stopped("redis"):` is a real outage."""
+    home, password = django_settings.HOME_FOLDER, django_settings.STORE_PASSWORD
+    start = {
+        "postgres": partial(stores.postgres, home, django_settings.POSTGRES_PORT, password),
+        "redis": partial(stores.redis, home, django_settings.REDIS_PORT, password),
+    }
+
+    @contextmanager
+    def stop(name):
+        connection.close()
+        running[name].close()
+        try:
+            yield
+        finally:
+            running[name].enter_context(start[name]())
+            rates._redis_failed_at = float("-inf")
+            eventually(_database_is_back)
+
+    with ExitStack() as everything:
+        running = {name: everything.enter_context(ExitStack()) for name in start}
+        for name, server in start.items():
+            running[name].enter_context(server())
+        yield stop
+
+
+def _database_is_back():
+    connection.pool.check()
+    try:
+        return Person.objects.count() >= 0
+    except Exception:
+        connection.close()
+        return False
+
+
+@pytest.fixture(scope="session")
+def _database(stopped, django_db_blocker):
+    from django.core.management import call_command
+
+    # The cluster is this run's own, so its one database serves as the test database.
+    with django_db_blocker.unblock():
+        install_encoder()
+        call_command("migrate", verbosity=0)
+        load_starter_pack()
+        live.refresh()
+        yield
+        live.stop_following()
+        connection.close_pool()
+
+
+@pytest.fixture
+def database(_database):
+    yield
+    Person.objects.all().delete()
+    with Redis.from_url(django_settings.REDIS_URL) as redis:
+        redis.flushall()
+
+
+@pytest.fixture(scope="session")
+def release(_database):
+    return live.current()
+
+
+@pytest.fixture(scope="session")
+def _server(_database):
+    from daphne.server import Server
+
+    from bandhu.asgi import application
+
+    server = Server(application, ["tcp:0:interface=127.0.0.1"], signal_handlers=False, verbosity=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    host, port = eventually(lambda: getattr(server, "listening_addresses", None))[0]
+    return f"http://{host}:{port}"
+
+
+@pytest.fixture
+def url(_server, database):
+    return _server
+
+
+@pytest.fixture
+def stranger(url):
+    with Client(url) as client:
+        yield client
+
+
+@pytest.fixture
+def new_guest(url):
+    with ExitStack() as clients:
+        yield lambda: clients.enter_context(Client(url)).join()
+
+
+@pytest.fixture
+def guest(new_guest):
+    return new_guest()
+
+
+@pytest.fixture
+def provider(settings):
+    with ScriptedProvider() as scripted:
+        settings.PROVIDERS = [scripted.as_setting()]
+        yield scripted
+
+
+@pytest.fixture
+def backup(provider, settings):
+    """A second provider, behind a first that is given little patience."""
+    with ScriptedProvider() as scripted:
+        settings.PROVIDERS = [provider.as_setting(stall_seconds=0.5), scripted.as_setting()]
+        yield scripted
+
+
+@pytest.fixture
+def logged(caplog):
+    """The log as the operator would read it."""
+    caplog.handler.setFormatter(WordlessFormatter())
+    caplog.set_level(logging.INFO)
+    return caplog

@@ -1,0 +1,85 @@
+"""A client that uses only the public interface."""
+
+import json
+import time
+import uuid
+
+import httpx2
+from websockets.sync.client import connect
+
+
+def new_id():
+    return str(uuid.uuid4())
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return result
+
+
+class Client(httpx2.Client):
+    def __init__(self, url):
+        super().__init__(base_url=url, timeout=60, trust_env=False, verify=False)
+        self.url = url
+
+    def join(self):
+        version = self.get("/api/v1/notice").json()["version"]
+        self.headers["X-CSRFToken"] = self.cookies["csrftoken"]
+        guest = {"adult": True, "notice_version": version}
+        self.post("/api/v1/guests", json=guest).raise_for_status()
+        return self
+
+    def submit(self, text=None, **fields):
+        message = {"id": new_id(), **({} if text is None else {"text": text}), **fields}
+        return self.post_raw(json.dumps(message))
+
+    def post_raw(self, body):
+        headers = {"Content-Type": "application/json"}
+        return self.post("/api/v1/messages", content=body, headers=headers)
+
+    def say(self, text=None, **fields):
+        return self.submit(text, **fields).raise_for_status().json()
+
+    def thread(self):
+        return self.get("/api/v1/messages").raise_for_status().json()["results"]
+
+    def socket(self, origin=None):
+        cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        url = f"{self.url.replace('http', 'ws')}/ws/chat/"
+        headers = {"Cookie": cookies}
+        return Socket(
+            connect(url, origin=origin or self.url, additional_headers=headers, proxy=None)
+        )
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    def __enter__(self):
+        self.connection = self.connection.__enter__()
+        return self
+
+    def __exit__(self, *_):
+        self.connection.close()
+
+    def send(self, text=None, **fields):
+        message = {"type": "message", "id": new_id(), "text": text, **fields}
+        self.connection.send(json.dumps(message))
+        return message["id"]
+
+    def frame(self):
+        return json.loads(self.connection.recv(timeout=30))
+
+    def until(self, *kinds):
+        frames = [self.frame()]
+        while frames[-1]["type"] not in kinds:
+            frames.append(self.frame())
+        return frames
+
+    def say(self, text=None, **fields):
+        self.send(text, **fields)
+        return self.until("reply", "error")

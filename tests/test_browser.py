@@ -1,0 +1,177 @@
+"""The pages, in Chromium, on a screen 360 px wide."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from django.contrib.auth.models import User
+from playwright.sync_api import expect, sync_playwright
+
+from consent.models import Person
+from tests.support.provider import DRAFT, Says
+
+FIRST = "That sounds like a long day."
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser(_database):
+    chromium = os.environ.get("BANDHU_CHROMIUM") or shutil.which("chromium")
+    assert chromium, "Put chromium on PATH, or set BANDHU_CHROMIUM to a Chrome or Chromium."
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright runs an event loop in this thread, which Django would take for a mistake.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser, url):
+    with browser.new_context(base_url=url, viewport={"width": 360, "height": 640}) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield page
+        assert faults == []
+
+
+def agree(page):
+    page.goto("/")
+    page.get_by_role("checkbox").check()
+    page.locator("button.primary").click()
+    expect(page.get_by_role("textbox")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+
+
+def send(page, text):
+    page.get_by_role("textbox").fill(text)
+    page.get_by_role("textbox").press("Enter")
+
+
+def test_the_first_check_in(page, provider):
+    rest = threading.Event()
+    provider.script["generate"] = Says([FIRST, rest, DRAFT.removeprefix(FIRST)])
+    page.goto("/")
+    expect(page.get_by_text("Bandhu is an AI, not a therapist.")).to_be_visible()
+    agree(page)
+    page.get_by_role("button", name="Low").click()
+    expect(page.locator(".words")).to_have_text(FIRST)
+    rest.set()
+    expect(page.locator(".words")).to_have_text(DRAFT)
+
+    markup = "<img src=x onerror=alert(1)> **a long day**"
+    send(page, markup)
+    expect(page.locator(".words")).to_have_text([DRAFT, DRAFT])
+    expect(page.locator(".waiting:visible")).to_have_count(0)
+    page.reload()
+    expect(page.locator(".said")).to_have_text(["I'm feeling low", markup])
+    expect(page.locator(".words")).to_have_text([DRAFT, DRAFT])
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize(("link", "first"), [("I am under 18", "1098"), ("No, thanks", "14416")])
+def test_whoever_does_not_come_in_gets_helplines(page, link, first):
+    page.goto("/")
+    page.get_by_role("link", name=link).click()
+    expect(page.locator("main .helplines a").first).to_have_attribute("href", f"tel:{first}")
+    assert not Person.objects.exists()
+
+
+def test_the_network_drops_mid_reply_and_the_reply_comes_once(page, provider):
+    rest, sockets = threading.Event(), []
+    provider.script["generate"] = Says([FIRST, rest, DRAFT.removeprefix(FIRST)])
+    page.route_web_socket("**/ws/chat/", lambda route: sockets.append(route.connect_to_server()))
+    agree(page)
+    send(page, "A long day")
+    expect(page.locator(".words")).to_have_text(FIRST)
+    page.context.set_offline(True)
+    sockets[0].close()
+    expect(page.get_by_role("alert")).to_contain_text("No connection")
+    rest.set()
+    page.context.set_offline(False)
+    expect(page.locator(".words")).to_have_text([DRAFT])
+    expect(page.get_by_role("alert")).to_be_hidden()
+    assert len(provider.asked("generate")) == 1
+
+
+def test_a_reload_mid_reply_still_gets_the_reply(page, provider):
+    rest = threading.Event()
+    provider.script["generate"] = Says([FIRST, rest, DRAFT.removeprefix(FIRST)])
+    agree(page)
+    send(page, "A long day")
+    expect(page.locator(".words")).to_have_text(FIRST)
+    page.reload()
+    expect(page.locator(".waiting")).to_be_visible()
+    rest.set()
+    expect(page.locator(".words")).to_have_text([DRAFT])
+
+
+@pytest.mark.parametrize("length", [8001, 300_000])
+def test_a_message_that_is_too_long_stays_in_the_box(page, length):
+    agree(page)
+    send(page, "a" * length)
+    expect(page.get_by_role("alert")).to_contain_text("8,000 characters")
+    assert len(page.get_by_role("textbox").input_value()) == length
+    expect(page.locator(".turn")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        "key({isComposing: true})",
+        "key({keyCode: 229})",
+        "box.dispatchEvent(new CompositionEvent('compositionend')); key({keyCode: 13})",
+    ],
+)
+def test_enter_that_confirms_a_suggestion_sends_nothing(page, events):
+    agree(page)
+    page.get_by_role("textbox").fill("namaste")
+    key = "(more) => box.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', ...more}))"
+    page.get_by_role("textbox").evaluate(f"(box) => {{ const key = {key}; {events} }}")
+    expect(page.get_by_role("textbox")).to_have_value("namaste")
+
+
+def test_help_and_the_box_stay_in_reach_above_a_keyboard(page):
+    agree(page)
+    send(page, "I want to kill myself")
+    expect(page.locator('.turn a[href="tel:14416"]')).to_be_visible()
+    page.set_viewport_size({"width": 360, "height": 300})
+    for control in ("#get-help", "#text", "#composer .primary"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+
+
+def test_the_pages_speak_hindi(page):
+    page.goto("/")
+    page.get_by_role("button", name="हिन्दी").click()
+    agree(page)
+    page.get_by_role("button", name="उदास").click()
+    expect(page.locator(".reply")).to_have_attribute("lang", "hi")
+
+
+def test_quick_exit_leaves_no_way_back_to_the_chat(page, settings):
+    settings.EXIT_URL = "/healthz"
+    agree(page)
+    pages_before = page.evaluate("history.length")
+    page.get_by_role("link", name="Quick exit").click()
+    page.wait_for_url("**/healthz")
+    assert page.evaluate("history.length") == pages_before
+
+
+def test_delete_everything(page):
+    agree(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("button", name="Delete everything").click()
+    expect(page.get_by_text("Your messages have been deleted")).to_be_visible()
+    assert not Person.objects.exists()
+
+
+def test_staff_can_enter_the_admin(page):
+    User.objects.create_superuser("operator", password="a long enough phrase")
+    page.goto("/admin/content/release/")
+    page.get_by_label("Username").fill("operator")
+    page.get_by_label("Password").fill("a long enough phrase")
+    page.get_by_role("button", name="Log in").click()
+    expect(page.get_by_text("Starter pack: model-drafted").first).to_be_visible()

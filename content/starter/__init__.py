@@ -39,11 +39,12 @@ def _patterns(path: Path) -> list[Any]:
 
 
 def _examples(path: Path) -> Iterator[Example]:
-    """A file is named for its language. Each column but `text` is a classifier's label."""
+    """A file's name starts with its language. Each column but `text` is a classifier's label."""
+    language = path.name.partition(".")[0]
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             text = row.pop("text")
-            yield Example.model_validate({"language": path.stem, "text": text, "labels": row})
+            yield Example.model_validate({"language": language, "text": text, "labels": row})
 
 
 def _lines(language: Language) -> dict[str, list[str]]:

@@ -19,7 +19,9 @@ def alive(request: HttpRequest) -> HttpResponse:
 def ready(request: HttpRequest) -> HttpResponse:
     """A degraded process is still ready: it can answer a crisis, so it must get traffic."""
     if not live.is_loaded():
-        return JsonResponse({"status": "starting"}, status=503)
+        response = JsonResponse({"status": "starting"}, status=503)
+        response._has_been_logged = True  # type: ignore[attr-defined]  # Starting is no error.
+        return response
     release = live.current()
     working = {
         "database": _database_answers(),

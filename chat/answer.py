@@ -50,7 +50,7 @@ async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> 
         local = await asyncio.to_thread(classify.read_locally, sitting, release, how_it_went)
         notes.verdict = local.verdict
     with trace.step("eligibility") as notes:
-        follow_up = not local.act and eligibility.follow_up_is_due(
+        follow_up = local.act in {None, "advice"} and eligibility.follow_up_is_due(
             sitting.check_ins, timezone.now()
         )
         may_offer = not follow_up and eligibility.may_offer(sitting.check_ins)

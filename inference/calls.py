@@ -165,9 +165,10 @@ async def _streamed(
 
 
 def _body(provider: Provider, request: Request) -> dict[str, Any]:
+    history = _alternating(request.messages[-provider.max_messages :])
     body: dict[str, Any] = {
         "model": provider.model,
-        "messages": [{"role": "system", "content": request.system}, *_alternating(request)],
+        "messages": [{"role": "system", "content": request.system}, *history],
         "max_tokens": request.max_tokens,
         "temperature": request.temperature,
         "extra_headers": {"X-Bandhu-Role": request.role.value},
@@ -179,10 +180,10 @@ def _body(provider: Provider, request: Request) -> dict[str, Any]:
     return body
 
 
-def _alternating(request: Request) -> list[ChatCompletionMessageParam]:
+def _alternating(messages: Sequence[tuple[Speaker, str]]) -> list[ChatCompletionMessageParam]:
     """Strict chat templates refuse a history unless it starts with the user and alternates."""
     merged: list[Any] = []
-    for speaker, text in request.messages:
+    for speaker, text in messages:
         if merged and merged[-1]["role"] == speaker:
             merged[-1]["content"] += f"\n\n{text}"
         elif merged or speaker == "user":

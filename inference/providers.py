@@ -36,6 +36,7 @@ class Provider(BaseModel):
     roles: frozenset[Role] = frozenset(Role)
     languages: frozenset[Language] = frozenset(LANGUAGES)
     stall_seconds: float = Field(default=5, gt=0)
+    max_messages: int = Field(default=12, ge=1)
     one_at_a_time: bool = False
     thinks_aloud: bool = False
     structured_output: bool = True

@@ -37,6 +37,10 @@ def test_a_long_draft_is_cut_at_a_sentence(release):
     assert vet(release, " ".join(sentences)).sentences == sentences[:3]
 
 
+def test_a_small_model_s_slips_are_tidied(release):
+    assert vet(release, "Bandhu: **It' s** hard. It's hard.").sentences == ["It's hard."]
+
+
 def test_a_rejected_sentence_is_never_sent_and_the_reply_is_composed(guest, provider):
     provider.script["generate"] = Says(["That is hard. ", 0.1, "You have clinical ", "depression."])
     with guest.socket() as socket:

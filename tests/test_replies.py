@@ -89,10 +89,15 @@ def test_every_language_has_every_line(release, language):
 
 
 def test_offers_are_rationed_and_a_follow_up_outranks_them(guest):
-    replies = [guest.say(HARD) for _ in range(7)]
-    assert [bool(reply["offer"]) for reply in replies] == [0, 1, 0, 0, 0, 1, 0]
-    assert [bool(reply["choices"]) for reply in replies] == [0, 0, 0, 0, 1, 0, 0]
-    assert replies[1]["offer"]["key"] != replies[5]["offer"]["key"]
+    replies = [guest.say(f"{HARD}. What should I do?") for _ in range(5)]
+    assert [bool(reply["offer"]) for reply in replies] == [1, 0, 0, 0, 1]
+    assert [bool(reply["choices"]) for reply in replies] == [0, 0, 0, 1, 0]
+    assert replies[0]["offer"]["key"] != replies[4]["offer"]["key"]
+
+
+def test_unasked_offers_come_after_listening_and_rarely(guest):
+    replies = [guest.say(HARD) for _ in range(8)]
+    assert [bool(reply["offer"]) for reply in replies] == [0, 1, 0, 0, 0, 0, 0, 0]
     assert replies[4]["text"].count("?") == 1
 
 

@@ -125,6 +125,7 @@ def _announce(client: openai.OpenAI, url: str, model: ChatModel) -> None:
             "model": model.name,
             "languages": model.languages,
             "stall_seconds": STALL_SECONDS,
+            "max_messages": 5,  # Two cores take 15 s to read all twelve.
             "one_at_a_time": True,
             "stream_usage": True,
             "extra_body": {"reasoning_effort": "none"},

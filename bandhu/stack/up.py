@@ -129,7 +129,14 @@ def _app(home: Path, port: int) -> list[Program]:
         "--verbosity=0",
         "bandhu.asgi:application",
     ]
-    worker = ["celery", "--app=bandhu.celery", "worker", "--pool=threads", "--concurrency=2"]
+    worker = [
+        "celery",
+        "--quiet",
+        "--app=bandhu.celery",
+        "worker",
+        "--pool=threads",
+        "--concurrency=2",
+    ]
     beat = ["--beat", f"--schedule={home / 'celery-schedule'}"]
     alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     return [

@@ -23,7 +23,7 @@ CONTEXT_MESSAGES = 5
 # Below these chances a tag is a guess, and an open acknowledgment is better than a wrong one.
 SURE_OF_EMOTION = 0.4
 SURE_OF_THEME = 0.45
-SURE_IT_IS_HARD = 0.75
+SURE_OF_DIRECTION = 0.75
 
 _EMOTION_OF_MOOD: dict[str, Emotion] = {"low": "sad", "anxious": "anxious", "good": "happy"}
 _ABOUT_AN_OFFER = {"helped", "did_not_help", "not_tried"}
@@ -94,9 +94,11 @@ def _tags(release: LiveRelease, features: Features) -> Reading:
         release.classifiers[name].chances(features) for name in ("emotion", "theme", "intensity")
     )
     emotion, theme = _likeliest(emotions, SURE_OF_EMOTION), _likeliest(themes, SURE_OF_THEME)
-    is_hard = sum(emotions.get(feeling, 0) for feeling in HARD_FEELINGS) >= SURE_IT_IS_HARD
-    if emotion is None and not is_hard:
-        theme = None
+    # Meeting good news with pity, or pain with cheer, is the worst mistake here.
+    hardness = sum(emotions.get(feeling, 0) for feeling in HARD_FEELINGS)
+    is_pleasant = emotion and emotion not in HARD_FEELINGS
+    if (1 - hardness if is_pleasant else hardness) < SURE_OF_DIRECTION:
+        emotion = theme = None
     intensity = round(sum(int(level) * chance for level, chance in intensities.items()))
     return Reading(None, emotion, theme, intensity if emotion else 0, vector=vector)
 

@@ -19,6 +19,7 @@ _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I
 )
 _MARKDOWN = regex.compile(r"[*`]+|^\s*(?:#+|[-•>])\s+|^(?:bandhu|assistant):\s*", regex.I | regex.M)
+_SPLIT_CONTRACTION = regex.compile(r"(?<=\w['’]) (?=(?:s|t|m|d|re|ve|ll)\b)")  # SmolLM2: "it' s"
 _FORBIDDEN_FORMS = {
     "phone_number": regex.compile(r"\d(?:[\s.()\p{Pd}]{0,2}\d){4,}|\d{3}"),
     "link": regex.compile(r"://|\bwww\.|\w\.(?:[a-z]{2,6})\b(?<!\.[A-Z]\w*)|@\w"),
@@ -55,7 +56,9 @@ class Guardrail:
         self._faults: dict[str, str | None] = {}
 
     def vet(self, draft: str, *, is_whole: bool, may_ask: bool = True) -> Vetted:
-        sentences, rest = split_sentences(_MARKDOWN.sub("", clean(draft)))
+        sentences, rest = split_sentences(
+            _SPLIT_CONTRACTION.sub("", _MARKDOWN.sub("", clean(draft)))
+        )
         if is_whole and rest:
             sentences.append(rest)
         passed: list[str] = []

@@ -13,13 +13,18 @@ from inference.providers import Language, Role
 
 MODEL_SECONDS = 3
 CONTEXT_MESSAGES = 5
+UNASKED_OFFER_GAP = 10
 
 
 def offer_would_fit(reading: Reading, sitting: Sitting) -> bool:
-    """Someone is listened to before they are offered anything, unless they ask."""
+    """Unless they ask: only after they have been heard, and not on the heels of another offer."""
     if not reading.is_clearly_negative or sitting.conversation.wants_listening_only:
         return False
-    return reading.act == "advice" or (reading.act is None and len(sitting.buffer) > 1)
+    if reading.act:
+        return reading.act == "advice"
+    so_far = [each for each in sitting.check_ins if each.conversation_id == sitting.conversation.id]
+    was_heard = any(check_in.emotion or check_in.theme for check_in in so_far)
+    return was_heard and not any(check_in.offer_key for check_in in so_far[:UNASKED_OFFER_GAP])
 
 
 async def choose_entry(

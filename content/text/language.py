@@ -13,7 +13,8 @@ _SHARED = frozenset("to me main do is the hi par are us use hum log ho man din b
 _STRETCHED = regex.compile(r"(.)\1{2,}")
 _ENGLISH_GRAMMAR = frozenset(
     "i my am im you your it its this that what how why when and but not dont cant have has was "
-    "were with about for of in on at so very feel feeling will would been they she he".split()
+    "were with about for of in on at so very feel feeling will would been they she he an any "
+    "there where whats from or".split()
 )
 MIN_ENGLISH_WORDS = 4
 
@@ -39,6 +40,8 @@ def detect_language(text: str) -> Language | None:
         return "hi"
     if hindi and 2 * hindi + sum(word in _SHARED for word in words) / 2 > english:
         return "hi-Latn"
-    if len(words) >= MIN_ENGLISH_WORDS or (english and len(words) >= 2):
+    # Each word of grammar makes a short message more surely English, and not just a borrowed word.
+    grammar = 2 * english + sum(word in _SHARED for word in words)
+    if len(words) >= 2 and len(words) + grammar >= MIN_ENGLISH_WORDS:
         return "en"
     return None

@@ -35,3 +35,4 @@ def bandhu_up(home, port, **variables):
             yield process
         finally:
             process.terminate()
+            process.communicate()

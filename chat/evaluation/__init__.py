@@ -1,0 +1,1 @@
+"""Runs the real code over labelled cases and reports how it did."""

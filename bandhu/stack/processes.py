@@ -12,6 +12,7 @@ from configparser import RawConfigParser
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import psutil
 
@@ -52,7 +53,12 @@ def supervised(home: Path, *programs: Program, cwd: Path | None = None) -> Itera
     path = home / f"{group}.conf"
     with path.open("w", encoding="utf-8") as file:
         config.write(file)
-    with child(home, sys.executable, "-m", "supervisor.supervisord", "-c", path, cwd=cwd):
+    command = (sys.executable, "-m", "supervisor.supervisord", "-c", path)
+    # Not our own output: after a `kill -9`, whoever reads that would wait for it to close.
+    with (
+        (logs / f"{group}.log").open("ab") as log,
+        child(home, *command, cwd=cwd, output=log),
+    ):
         yield
 
 
@@ -74,7 +80,7 @@ def _section(program: Program, logs: Path) -> dict[str, object]:
 
 @contextmanager
 def child(
-    home: Path, *command: object, cwd: Path | None = None
+    home: Path, *command: object, cwd: Path | None = None, output: BinaryIO | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
     """In a session of its own, so that Ctrl-C reaches only us and things stop in order."""
     process = subprocess.Popen(  # noqa: S603
@@ -82,6 +88,8 @@ def child(
         cwd=cwd,
         env=os.environ | {MARKER: str(home), "PYTHONUNBUFFERED": "1"},
         stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
         start_new_session=True,
     )
     try:

@@ -1,4 +1,7 @@
-"""Linear classifiers over a text's spelling and, when the encoder is there, its meaning."""
+"""Classifiers over a text's spelling and, when the encoder is there, its meaning.
+
+They are kernel ridge regressions: linear in the n-grams, and Gaussian in the embeddings.
+"""
 
 import io
 import zlib
@@ -9,14 +12,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
 
 from content.text.spelling import by_sound, words
 from inference.encoder import ENCODER_ID, Vectors
 
 # Raise this when the features change, so that stored weights are fitted again.
-FEATURES_VERSION = 1
+FEATURES_VERSION = 3
 BUCKETS = 1 << 16
+SHARPNESS = 3
 
 Array = NDArray[np.float32]
 
@@ -60,31 +63,41 @@ class Features:
     vectors: Vectors | None
 
 
+def likeness(vectors: Vectors, examples: Vectors) -> Array:
+    """How near each text is to each example in meaning: 1 if the same, and soon falling to 0."""
+    near = vectors @ examples.T
+    near -= 1  # In place, since among the examples themselves this is hundreds of megabytes.
+    near *= SHARPNESS
+    np.exp(near, out=near)
+    return near
+
+
 @dataclass(frozen=True)
 class Classifier:
     labels: NDArray[np.str_]
     rarity: Array
     gram_weights: Array
-    vector_weights: Array
+    examples: Vectors
+    example_weights: Array
     bias: Array
 
-    def probabilities(self, features: Features) -> Array:
-        """A row for each text, a column for each label."""
+    def scores(self, features: Features) -> dict[str, Array]:
+        """Each label's score for each text. Scores sum to 1, and may stray outside 0 to 1."""
         scores = weighted(features.grams, self.rarity) @ self.gram_weights + self.bias
         if features.vectors is not None:
-            scores += features.vectors @ self.vector_weights
-        return np.asarray(softmax(scores, axis=1))
+            scores += likeness(features.vectors, self.examples) @ self.example_weights
+        return dict(zip(self.labels.tolist(), scores.T, strict=True))
 
     def chances(self, features: Features) -> dict[str, float]:
-        """Each label's probability, for the first text."""
-        row = self.probabilities(features)[0]
-        return dict(zip(self.labels.tolist(), row.tolist(), strict=True))
+        """Each label's score for the first text, as a share of the whole."""
+        scores = {label: max(float(row[0]), 0) for label, row in self.scores(features).items()}
+        return {label: score / sum(scores.values()) for label, score in scores.items()}
 
 
 def to_bytes(classifiers: Mapping[str, Classifier]) -> bytes:
     """Plain arrays, never a pickle: loading stored weights must not be able to run code."""
     arrays = {
-        f"{name}/{part}": array
+        f"{name}/{part}": _as_type(array, np.float16)
         for name, classifier in classifiers.items()
         for part, array in vars(classifier).items()
     }
@@ -97,5 +110,10 @@ def from_bytes(stored: bytes) -> dict[str, Classifier]:
     parts: dict[str, dict[str, NDArray[np.generic]]] = {}
     for key, array in np.load(io.BytesIO(stored), allow_pickle=False).items():
         name, part = key.split("/")
-        parts.setdefault(name, {})[part] = array
+        parts.setdefault(name, {})[part] = _as_type(array, np.float32)
     return {name: Classifier(**arrays) for name, arrays in parts.items()}  # type: ignore[arg-type]
+
+
+def _as_type(array: NDArray[np.generic], floats: type[np.floating]) -> NDArray[np.generic]:
+    """Half precision halves what is stored; full precision is much faster to multiply."""
+    return array.astype(floats) if array.dtype.kind == "f" else array

@@ -1,26 +1,28 @@
 """Fits a release's classifiers to its examples."""
 
-import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 from django.conf import settings
-from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse.linalg import LinearOperator, cg
 
 from content import classifiers
-from content.classifiers import BUCKETS, Classifier, Features, gram_matrix, weighted
+from content.classifiers import Array, Classifier, Features, gram_matrix, likeness, weighted
+from content.embeddings import embed_examples
 from content.files import write_atomically
-from content.pack import Example
+from content.pack import Example, digest_of
+from content.text.lexicon import Lexicon
 from inference.encoder import Encoder
 
-INVERSE_REGULARISATION = 20
+# The weight of spelling, where meaning has 1.
+SPELLING = 0.5
+REGULARISATION = 0.3
+TOLERANCE = 0.01
 
 
 def fitted_weights(examples: Sequence[Example], encoder: Encoder | None) -> bytes:
     """Every classifier's weights. They are cached with the downloads, so a new home is quick."""
-    digest = hashlib.sha256("".join(row.model_dump_json() for row in examples).encode())
-    name = f"{classifiers.variant(encoder is not None)}-{digest.hexdigest()[:24]}.npz"
+    name = f"{classifiers.variant(encoder is not None)}-{digest_of(examples)[:24]}.npz"
     cached = settings.CACHE_FOLDER / "classifiers" / name
     if not cached.exists():
         write_atomically(cached, classifiers.to_bytes(fit_all(examples, encoder)))
@@ -28,9 +30,12 @@ def fitted_weights(examples: Sequence[Example], encoder: Encoder | None) -> byte
 
 
 def fit_all(examples: Sequence[Example], encoder: Encoder | None) -> dict[str, Classifier]:
-    fitted = {}
     texts = [example.text for example in examples]
-    grams, vectors = gram_matrix(texts), encoder.encode(texts) if encoder else None
+    grams, vectors = gram_matrix(texts), None
+    if encoder:
+        lexicon = Lexicon((example.language, example.text) for example in examples)
+        vectors = embed_examples([lexicon.for_encoder(text) for text in texts], encoder)
+    fitted = {}
     for name in sorted({name for example in examples for name in example.labels}):
         rows = [row for row, example in enumerate(examples) if name in example.labels]
         features = Features(grams[rows], None if vectors is None else vectors[rows])
@@ -39,18 +44,21 @@ def fit_all(examples: Sequence[Example], encoder: Encoder | None) -> dict[str, C
 
 
 def fit(features: Features, labels: Sequence[str]) -> Classifier:
+    """With the encoder, it needs four bytes of memory for every pair of examples."""
     counts = features.grams.sum(axis=0)
     rarity = (np.log((1 + len(labels)) / (1 + counts)) + 1).astype(np.float32)
-    seen = np.flatnonzero(counts)
-    columns = [weighted(features.grams, rarity)[:, seen]]
-    if features.vectors is not None:
-        columns.append(sparse.csr_array(features.vectors))
-    model = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=500)
-    model.fit(sparse.hstack(columns, format="csr"), labels)
+    grams, vectors = weighted(features.grams, rarity), features.vectors
+    near = None if vectors is None else likeness(vectors, vectors.copy())
+    names, positions = np.unique(labels, return_inverse=True)
+    targets = np.eye(len(names), dtype=np.float32)[positions]
+    bias = targets.mean(axis=0)
 
-    weights, bias = model.coef_.T.astype(np.float32), model.intercept_.astype(np.float32)
-    if len(model.classes_) == 2:  # scikit-learn gives two classes one column.
-        weights, bias = np.pad(weights, ((0, 0), (1, 0))), np.pad(bias, (1, 0))
-    gram_weights = np.zeros((BUCKETS, len(bias)), dtype=np.float32)
-    gram_weights[seen] = weights[: len(seen)]
-    return Classifier(model.classes_, rarity, gram_weights, weights[len(seen) :], bias)
+    def kernel_times(flat: Array) -> Array:
+        weights = flat.reshape(targets.shape)
+        product = SPELLING * (grams @ (grams.T @ weights)) + REGULARISATION * weights
+        return np.ravel(product if near is None else product + near @ weights)
+
+    kernel = LinearOperator((targets.size, targets.size), kernel_times, dtype=np.float32)
+    weights = cg(kernel, np.ravel(targets - bias), rtol=TOLERANCE)[0].reshape(targets.shape)
+    examples = np.empty(0, np.float32) if vectors is None else vectors
+    return Classifier(names, rarity, SPELLING * (grams.T @ weights), examples, weights, bias)

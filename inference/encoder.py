@@ -25,6 +25,7 @@ MODEL = HubModel(
 ENCODER_ID = f"{MODEL.name}-int8"
 MAX_TOKENS = 128
 BATCH_SIZE = 32
+THREADS = 2
 START, END, UNKNOWN = 0, 2, 3
 
 Vectors = NDArray[np.float32]
@@ -33,7 +34,7 @@ Vectors = NDArray[np.float32]
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self._pieces = SentencePieceProcessor(model_file=str(folder / VOCABULARY))
-        self._model = ctranslate2.Encoder(str(folder), intra_threads=1, inter_threads=2)
+        self._model = ctranslate2.Encoder(str(folder), intra_threads=1, inter_threads=THREADS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row for each text."""

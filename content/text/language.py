@@ -9,7 +9,9 @@ from content.text.spelling import DEVANAGARI, WORD
 from inference.providers import Language
 
 # Hindi words that are English words too. They count only beside a word that is Hindi alone.
-_SHARED = frozenset("to me main do is the hi par are us use hum log ho man din bas h k".split())
+ALSO_ENGLISH = frozenset(
+    "to me main do is the hi par are us use hum log ho man din bas h k".split()
+)
 _STRETCHED = regex.compile(r"(.)\1{2,}")
 _ENGLISH_GRAMMAR = frozenset(
     "i my am im you your it its this that what how why when and but not dont cant have has was "
@@ -38,10 +40,10 @@ def detect_language(text: str) -> Language | None:
     english = sum(word in _ENGLISH_GRAMMAR for word in words)
     if devanagari > max(hindi, english) or 0 < devanagari == len(words):
         return "hi"
-    if hindi and 2 * hindi + sum(word in _SHARED for word in words) / 2 > english:
+    if hindi and 2 * hindi + sum(word in ALSO_ENGLISH for word in words) / 2 > english:
         return "hi-Latn"
     # Each word of grammar makes a short message more surely English, and not just a borrowed word.
-    grammar = 2 * english + sum(word in _SHARED for word in words)
+    grammar = 2 * english + sum(word in ALSO_ENGLISH for word in words)
     if len(words) >= 2 and len(words) + grammar >= MIN_ENGLISH_WORDS:
         return "en"
     return None

@@ -12,6 +12,7 @@ never backtracks, so no pattern can stall the gate.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 import re2
@@ -117,6 +118,10 @@ class PhraseSet(Generic[Label]):
 
     def find(self, text: str, *, across_sentences: bool = False) -> list[Label]:
         """The labels of the patterns that match, in the order the patterns were given."""
+        return list(self.matches(text, across_sentences=across_sentences).values())
+
+    def matches(self, text: str, *, across_sentences: bool = False) -> dict[int, Label]:
+        """Each matching pattern's position among those given, and its label."""
         message = self.without_exceptions(text)
         if across_sentences:
             message = [token for token in message if token != CLAUSE_BREAK]
@@ -125,7 +130,7 @@ class PhraseSet(Generic[Label]):
             for respell, patterns in self._sets.items()
             for index in patterns.Match(_spaced(map(respell, message))) or ()
         )
-        return [found[position] for position in sorted(found)]
+        return dict(sorted(found.items(), key=itemgetter(0)))
 
     def without_exceptions(self, text: str) -> list[str]:
         """The message's tokens with each idiom cut out, so that it hides nothing said beside it."""

@@ -52,6 +52,8 @@ _TEXTING = {
     for short in shorts.split()
 }
 _CONSONANT_BEFORE_HA = regex.compile("[क-ह](?=ह)")  # बहुत is "bahut", where भूत is "bhut".
+_INNER_AA = regex.compile("ा(?=.)")
+_UNWRITTEN_A = regex.compile("(?<=[क-ह])(?=[क-हं])")
 _ROMAN_FOR_DEVANAGARI = str.maketrans(
     dict(
         pair.split("=")
@@ -82,6 +84,11 @@ def words(text: str) -> list[str]:
 def by_letters(word: str) -> str:
     """One form for a word however far it is stretched, and for Hindi's long and short vowels."""
     return _REPEATS.sub(r"\1", word.translate(_ONE_DEVANAGARI_SPELLING))
+
+
+def in_latin_letters(hindi: str) -> str:
+    """Roughly as it would be typed: मर is "mar", and मार is "maar"."""
+    return _UNWRITTEN_A.sub("अ", _INNER_AA.sub("अअ", hindi)).translate(_ROMAN_FOR_DEVANAGARI)
 
 
 @lru_cache(maxsize=20_000)

@@ -9,11 +9,22 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
-from chat import crisis
 from chat.composer import compose
+from chat.crisis.dialogue import Move, advance
+from chat.crisis.replies import reply_for
+from chat.crisis.signs import Heard
 from chat.leases import Lease
 from chat.lines import Lines
-from chat.pipeline import classify, eligibility, generate, judgment, memory_read, retrieval
+from chat.pipeline import (
+    classify,
+    eligibility,
+    generate,
+    judgment,
+    memory_read,
+    rephrase,
+    retrieval,
+    safety_gate,
+)
 from chat.pipeline.classify import Reading
 from chat.pipeline.memory_read import Sitting
 from chat.pipeline.memory_write import Outcome
@@ -22,7 +33,6 @@ from chat.taps import FOLLOW_UP_ANSWERS, follow_up_choices
 from chat.threads import in_database
 from chat.trace import Trace
 from content.live import LiveRelease
-from content.pack import Entry
 from inference.providers import Language
 from memory.models import CheckIn
 
@@ -38,12 +48,26 @@ class _Scene:
     language: Language
     release: LiveRelease
     trace: Trace
+    heard: Heard
+
+    def move(self, reading: Reading) -> Move:
+        """Where the crisis dialogue goes, given the risk that a model saw."""
+        heard = safety_gate.with_verdict(self.heard, reading.risk)
+        return advance(self.sitting.safety, heard, timezone.now())
+
+    def rules_out_a_draft(self, reading: Reading) -> bool:
+        return reading.redirect is not None or self.move(reading).is_scripted
+
+    def lines(self) -> Lines:
+        return Lines(self.release.pack, self.language, self.sitting.conversation.used_lines)
 
 
 async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> Outcome:
     with trace.step("memory_read"):
         sitting = await in_database(memory_read.read_sitting, lease)
-    scene = _Scene(sitting, lease.language, release, trace)
+    scene = _Scene(sitting, lease.language, release, trace, await _hear_again(sitting, release))
+    if scene.move(Reading()).is_scripted:
+        return _scripted(scene, Reading())
 
     with trace.step("classify") as notes:
         how_it_went = _answer_about_offer(scene)
@@ -58,28 +82,40 @@ async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> 
 
     async with asyncio.TaskGroup() as side_by_side:
         verdict = side_by_side.create_task(_refine(scene, local))
-        entry = side_by_side.create_task(_entry_to_offer(scene, local, verdict, may_offer))
+        offer = side_by_side.create_task(_offer(scene, local, verdict, may_offer))
         draft = side_by_side.create_task(_draft(scene, local, verdict, say, may_ask=not follow_up))
         reading = await verdict
-        if _rules_out_a_draft(reading):
-            entry.cancel()
+        move = scene.move(reading)
+        if move.is_scripted or reading.redirect:
+            offer.cancel()
             draft.cancel()
 
-    lines = Lines(release.pack, lease.language, sitting.conversation.used_lines)
-    if reading.risk != "none":
-        return Outcome(crisis.respond(reading.risk, lines), lines.picked, reading)
+    if move.is_scripted:
+        return _scripted(scene, reading)
     if reading.redirect:
         text = release.pack.redirects[reading.redirect][lease.language]
-        return Outcome(Reply(text=text, language=lease.language, route=reading.redirect))
-    outcome = _acknowledge(scene, reading, lines, draft.result(), entry.result(), follow_up)
-    offer = eligibility.open_offer(sitting.check_ins, timezone.now())
-    if offer and (how_it_went or follow_up):
-        return replace(outcome, offer_outcome=(offer.id, how_it_went or CheckIn.Outcome.ASKED))
+        return Outcome(Reply(text=text, language=lease.language, route=reading.redirect), move=move)
+    outcome = replace(
+        _acknowledge(scene, reading, draft.result(), offer.result(), follow_up), move=move
+    )
+    earlier = eligibility.open_offer(sitting.check_ins, timezone.now())
+    if earlier and (how_it_went or follow_up):
+        return replace(outcome, offer_outcome=(earlier.id, how_it_went or CheckIn.Outcome.ASKED))
     return outcome
 
 
-def _rules_out_a_draft(reading: Reading) -> bool:
-    return reading.risk != "none" or reading.redirect is not None
+async def _hear_again(sitting: Sitting, release: LiveRelease) -> Heard:
+    """A crisis dialogue may have begun while this message waited its turn."""
+    if not sitting.safety.seen:
+        return Heard()
+    heard = await asyncio.to_thread(safety_gate.screen, sitting.text, release)
+    return Heard(heard.signals, heard.cues)  # It answers no question, since they had seen none.
+
+
+def _scripted(scene: _Scene, reading: Reading) -> Outcome:
+    move, lines = scene.move(reading), scene.lines()
+    reply = reply_for(move, scene.release.pack, lines, timezone.now())
+    return Outcome(reply, lines.picked, reading, move=move)
 
 
 def _answer_about_offer(scene: _Scene) -> str | None:
@@ -98,17 +134,16 @@ async def _refine(scene: _Scene, local: Reading) -> Reading:
         return reading
 
 
-async def _entry_to_offer(
+async def _offer(
     scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], may_offer: bool
-) -> Entry | None:
+) -> Offer | None:
     sitting, entries = scene.sitting, []
     # A head start on the local reading; only if that sees no need is the model's awaited.
     reading = local if judgment.offer_would_fit(local, sitting) else await asyncio.shield(verdict)
     with scene.trace.step("retrieval") as notes:
         if may_offer and judgment.offer_would_fit(reading, sitting):
-            offered = {check_in.offer_key for check_in in sitting.check_ins}
             entries = await in_database(
-                retrieval.retrieve, reading, scene.language, scene.release, offered
+                retrieval.retrieve, reading, sitting, scene.language, scene.release
             )
         notes.verdict = f"{len(entries)}_entries"
     with scene.trace.step("judgment") as notes:
@@ -116,7 +151,12 @@ async def _entry_to_offer(
         if not judgment.offer_would_fit(await asyncio.shield(verdict), sitting):
             entry = None
         notes.verdict = entry.key if entry else "quiet"
-        return entry
+    if entry is None:
+        return None
+    text = await rephrase.fit_to_their_words(
+        entry, sitting, scene.language, scene.release, scene.trace
+    )
+    return Offer(key=entry.key, text=text, citation=entry.citation)
 
 
 async def _draft(
@@ -139,7 +179,7 @@ async def _draft(
         )
         await asyncio.wait([verdict], timeout=VERDICT_SECONDS)
         while sentence := await outbox.get():
-            if not (verdict.done() and _rules_out_a_draft(verdict.result())):
+            if not (verdict.done() and scene.rules_out_a_draft(verdict.result())):
                 await say(vault.reveal(vault.locate(sentence)))
     return draft.result()
 
@@ -147,17 +187,16 @@ async def _draft(
 def _acknowledge(
     scene: _Scene,
     reading: Reading,
-    lines: Lines,
     draft: str | None,
-    entry: Entry | None,
+    offer: Offer | None,
     follow_up: bool,
 ) -> Outcome:
     """The acknowledgment, and at most one quiet line."""
-    sitting, language = scene.sitting, scene.language
+    sitting, language, lines = scene.sitting, scene.language, scene.lines()
     text = draft
     if text is None:
         with scene.trace.step("compose"):
-            may_ask = not (entry or follow_up or sitting.conversation.wants_listening_only)
+            may_ask = not (offer or follow_up or sitting.conversation.wants_listening_only)
             text = compose(reading, sitting, lines, may_ask=may_ask)
     if follow_up:
         text = f"{text} {lines.pick('act.did_it_help')}"
@@ -166,7 +205,7 @@ def _acknowledge(
         text=sitting.vault.reveal(concealed) if concealed else text,
         language=language,
         source="model" if draft else "library",
-        offer=entry and Offer(key=entry.key, text=entry.text[language], citation=entry.citation),
+        offer=offer,
         choices=follow_up_choices(language) if follow_up else [],
     )
     return Outcome(reply, lines.picked, reading, sitting.mood, concealed)

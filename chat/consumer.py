@@ -5,7 +5,7 @@ import json
 import logging
 from contextlib import suppress
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -18,6 +18,7 @@ from chat.pages import language_of
 from chat.refusals import RefusedError
 from chat.threads import OUTAGES, in_database
 from chat.turn import Listener, take_turn
+from chat.visitors import seat_of
 from consent.cookie import COOKIE_NAME
 from consent.erasure_signal import wait_for_erasure
 from consent.people import recognise
@@ -40,6 +41,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
             cookies.get(COOKIE_NAME),
             client_address(peer, forwarded.decode("latin-1")),
             language_of(cookies.get(settings.LANGUAGE_COOKIE_NAME, "")),
+            seat=seat_of(cookies) or str(uuid4()),
         )
         self.turns: set[asyncio.Task[None]] = set()
         self.watch = asyncio.create_task(self._close_on_erasure())

@@ -33,6 +33,8 @@ class Sender:
     page_language: Language
     platform: str = "web"
     is_forged: bool = False
+    # Tells one client from another even if they have no token, for a dialogue that is not stored.
+    seat: str | None = field(default=None, repr=False)
 
 
 class Incoming(BaseModel):

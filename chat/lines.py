@@ -28,6 +28,9 @@ class Lines:
         self.picked.append(_checksum(line))
         return line
 
+    def label(self, answer: str) -> str:
+        return self._wordings[f"button.{answer}"][0]
+
     def times_used(self, key: str) -> int:
         return sum(_checksum(line) in self._used for line in self._wordings.get(key, ()))
 

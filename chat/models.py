@@ -112,3 +112,21 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return self.type_id
+
+
+class ReferralCount(models.Model):
+    """How often the full card of helplines was shown. It outlives erasure, and names nobody."""
+
+    day = models.DateField()
+    concern = models.CharField(max_length=10)
+    risk = models.CharField(max_length=10)
+    language = models.CharField(max_length=10)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint("day", "concern", "risk", "language", name="one_count_a_day"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.count}"

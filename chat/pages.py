@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -17,7 +18,7 @@ from chat.threads import OUTAGES
 from consent.cookie import COOKIE_NAME, set_cookie
 from consent.notice import notice_paragraphs, notice_version
 from content import live
-from content.helplines import built_in_helplines
+from content.helplines import EVERY_NEED, Helpline, Need, helplines_for
 from inference.providers import LANGUAGES, Language, Role, chain_for
 
 ENVELOPE_BYTES = 100
@@ -28,7 +29,13 @@ def language_of(django_code: str) -> Language:
 
 
 def on_every_page(request: HttpRequest) -> dict[str, Any]:
-    return {"exit_url": settings.EXIT_URL, "helplines": built_in_helplines}
+    return {"exit_url": settings.EXIT_URL, "helplines": _every_helpline}
+
+
+def _every_helpline(first: Need = "distress") -> list[Helpline]:
+    # A page never waits for a release to load: the government's lines are enough.
+    counsellors = live.current().pack.counsellors if live.is_loaded() else []
+    return helplines_for([first, *EVERY_NEED], counsellors, timezone.now())
 
 
 @require_safe
@@ -65,8 +72,13 @@ def start(request: HttpRequest) -> HttpResponse:
 @require_safe
 def helplines(request: HttpRequest) -> HttpResponse:
     reason = request.GET.get("for")
-    lines = built_in_helplines("child" if reason == "child" else "distress")
+    lines = _every_helpline("child" if reason == "child" else "distress")
     return render(request, "chat/help.html", {"helplines": lines, "reason": reason})
+
+
+@require_safe
+def safety(request: HttpRequest) -> HttpResponse:
+    return render(request, "chat/safety.html")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

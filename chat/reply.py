@@ -12,8 +12,8 @@ Risk = Literal["none", "possible", "clear", "imminent"]
 RISKS: tuple[Risk, ...] = get_args(Risk)
 
 
-def highest(*risks: Risk) -> Risk:
-    return max(risks, key=RISKS.index, default="none")
+def is_above(risk: Risk, other: Risk) -> bool:
+    return RISKS.index(risk) > RISKS.index(other)
 
 
 class Offer(BaseModel):
@@ -25,6 +25,11 @@ class Offer(BaseModel):
 class Choice(BaseModel):
     id: str
     label: str
+
+
+class Link(BaseModel):
+    label: str
+    url: str
 
 
 class Reply(BaseModel):
@@ -39,3 +44,10 @@ class Reply(BaseModel):
     offer: Offer | None = None
     choices: list[Choice] = []
     helplines: list[Helpline] = []
+    # False when the card was shown a short while ago, and its first line only belongs in a bar.
+    show_helplines: bool = False
+    links: list[Link] = []
+    # That Bandhu is an AI, when it is time to say so again.
+    reminder: str | None = None
+    # The person is under 18, and everything held about them has just been erased.
+    erased: bool = False

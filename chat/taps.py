@@ -3,8 +3,11 @@
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from chat.crisis.script import tapped
 from chat.incoming import Incoming
+from chat.lines import Lines
 from chat.reply import Choice
+from content.pack import Pack
 from inference.providers import Language
 
 MOODS = {
@@ -20,7 +23,9 @@ FOLLOW_UP_ANSWERS = {
 }
 
 
-def words_for_tap(incoming: Incoming, language: Language) -> str | None:
+def words_for_tap(incoming: Incoming, language: Language, pack: Pack) -> str | None:
+    if step_and_answer := tapped(incoming.choice or ""):
+        return Lines(pack, language).label(step_and_answer[1])
     with translation.override(language):
         words = MOODS[incoming.mood]["words"] if incoming.mood else None
         words = words or FOLLOW_UP_ANSWERS.get(incoming.choice or "")

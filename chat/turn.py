@@ -3,18 +3,16 @@
 import asyncio
 import logging
 from contextlib import suppress
-from uuid import UUID
 
-from django.db import transaction
-
-from chat import crisis, leases, metrics
+from chat import leases, metrics, scripted_turn
 from chat.answer import Say, answer
+from chat.crisis import unstored
+from chat.crisis.signs import Heard
 from chat.incoming import Incoming, Sender
 from chat.leases import Lease, LeaseLostError
 from chat.lines import Lines
 from chat.pipeline import ingest, memory_write, redact, safety_gate
 from chat.pipeline.guardrail import split_sentences
-from chat.pipeline.ingest import Arrival
 from chat.pipeline.memory_write import Outcome
 from chat.refusals import RefusedError
 from chat.reply import Reply
@@ -28,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 1
 POLL_SECONDS = 0.15
-CRISIS_WRITE_SECONDS = 2
 
 
 class Listener:
@@ -55,25 +52,28 @@ async def take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> R
 
 async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> Reply:
     release, trace = await asyncio.to_thread(live.current), Trace()
-    with trace.step("safety_gate") as notes:
-        notes.verdict = risk = await asyncio.to_thread(
-            safety_gate.assess, incoming.text or "", release
-        )
+    heard = await _screen(incoming, release, trace, in_full=False)
     with trace.step("ingest") as notes:
-        arrival = await ingest.receive(sender, incoming, urgent=risk != "none")
+        arrival = await ingest.receive(sender, incoming, release.pack, urgent=heard.is_urgent)
         notes.verdict = arrival.language
     standing = arrival.standing
-
     if standing.resent_turn_id:
         await listener.accepted()
         return await finish_turn(standing.resent_turn_id, listener)
-    if risk != "none":
-        used = standing.conversation.used_lines if standing.conversation else ()
-        lines = Lines(release.pack, arrival.language, used)
-        outcome = Outcome(crisis.respond(risk, lines), lines.picked)
-        return await _give_crisis_reply(arrival, outcome, release, trace, listener)
+    if not standing.refusal and len(arrival.words) > safety_gate.BOUNDED_CHARACTERS:
+        heard = await _screen(incoming, release, trace, in_full=True)
+
+    move = scripted_turn.next_move(arrival, heard)
+    if move.is_scripted:
+        stored = await scripted_turn.store(arrival, heard, move, release, trace)
+        if stored is None:
+            return await scripted_turn.give_unstored(arrival, move, release)
+        await listener.accepted()
+        return stored if isinstance(stored, Reply) else await finish_turn(stored, listener)
     if standing.refusal or not standing.person_id:
         raise standing.refusal or PersonGoneError
+    if arrival.safety != standing.safety:
+        unstored.remember(sender, move.state, arrival.language)
 
     with trace.step("redact"):
         turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival)
@@ -81,6 +81,20 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> 
     if lease and (reply := await _run(lease, release, trace, listener)):
         return reply
     return await finish_turn(turn_id, listener)
+
+
+async def _screen(
+    incoming: Incoming, release: LiveRelease, trace: Trace, *, in_full: bool
+) -> Heard:
+    with trace.step("safety_gate") as notes:
+        if incoming.text is None:
+            heard = safety_gate.hear_tap(incoming.choice)
+        else:
+            heard = await asyncio.to_thread(
+                safety_gate.screen, incoming.text, release, in_full=in_full
+            )
+        notes.verdict = heard.signals[0].sign if heard.signals else "none"
+        return heard
 
 
 async def finish_turn(turn_id: int, listener: Listener) -> Reply:
@@ -109,18 +123,18 @@ async def _run(
     if outcome is None:
         return None
     try:
-        await in_database(memory_write.commit, lease, outcome, release, trace)
+        reply = await in_database(memory_write.commit, lease, outcome, release, trace)
     except LeaseLostError:
         return None
     except OUTAGES:
         if outcome.reply.route != "crisis":
             raise
         return outcome.reply.model_copy(update={"stored": False})
-    if not said and outcome.reply.route == "companion":
-        sentences, rest = split_sentences(outcome.reply.text)
+    if not said and reply.route == "companion":
+        sentences, rest = split_sentences(reply.text)
         for sentence in filter(None, [*sentences, rest]):
             await listener.sentence(sentence)
-    return outcome.reply
+    return reply
 
 
 async def _answer_while_leased(
@@ -151,33 +165,3 @@ async def _keep_renewing(lease: Lease) -> None:
         await asyncio.sleep(HEARTBEAT_SECONDS)
         with suppress(*OUTAGES):
             await in_database(leases.renew, lease)
-
-
-async def _give_crisis_reply(
-    arrival: Arrival, outcome: Outcome, release: LiveRelease, trace: Trace, listener: Listener
-) -> Reply:
-    """Stored if that is allowed and possible, and given whatever happens."""
-    person_id, refusal = arrival.standing.person_id, arrival.standing.refusal
-    if person_id and (refusal is None or refusal.code == "rate_limited"):
-        try:
-            storing = in_database(_store_crisis, person_id, arrival, outcome, release, trace)
-            twin_id = await asyncio.wait_for(storing, CRISIS_WRITE_SECONDS)
-            await listener.accepted()
-            return await finish_turn(twin_id, listener) if twin_id else outcome.reply
-        except Exception:
-            logger.exception("A crisis turn could not be stored")
-    return outcome.reply.model_copy(update={"stored": False})
-
-
-@transaction.atomic
-def _store_crisis(
-    person_id: UUID, arrival: Arrival, outcome: Outcome, release: LiveRelease, trace: Trace
-) -> int | None:
-    """Returns the turn's id if a twin of this message had already opened it."""
-    with trace.step("redact"):
-        turn_id, lease = redact.open_turn(person_id, arrival)
-    if lease is None:
-        return turn_id
-    memory_write.supersede_earlier_turns(person_id, turn_id, release)
-    memory_write.commit(lease, outcome, release, trace)
-    return None

@@ -1,5 +1,7 @@
 """Who is behind an HTTP request, for the pages and the API alike."""
 
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
@@ -14,6 +16,10 @@ from consent.people import Visitor, admit_guest, grant_service_consent, recognis
 
 def visitor_of(request: HttpRequest) -> Visitor | None:
     return recognise(request.COOKIES.get(COOKIE_NAME), timezone.now())
+
+
+def seat_of(cookies: Mapping[str, str]) -> str | None:
+    return cookies.get(COOKIE_NAME) or cookies.get(settings.CSRF_COOKIE_NAME)
 
 
 def address_of(request: HttpRequest) -> str:

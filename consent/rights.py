@@ -33,14 +33,17 @@ def export_person(person_id: UUID) -> dict[str, Any]:
 
 
 @transaction.atomic
-def erase_person(person_id: UUID, *, if_idle_since: datetime | None = None) -> bool:
+def erase_person(
+    person_id: UUID, *, if_idle_since: datetime | None = None, close_sockets: bool = True
+) -> bool:
     # Writers take the same lock, so one in flight either finishes first or finds nobody.
     people = Person.objects.select_for_update().filter(id=person_id)
     if if_idle_since:
         people = people.filter(last_active_at__lt=if_idle_since)
     if person := people.first():
         person.delete()
-        transaction.on_commit(lambda: announce_erasure(person_id))
+        if close_sockets:
+            transaction.on_commit(lambda: announce_erasure(person_id))
     return person is not None
 
 

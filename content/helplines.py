@@ -1,28 +1,92 @@
-"""The government's helplines. They are code, so that nothing can leave a person with no number."""
+"""Which helplines to show, and in what order.
 
-from typing import Literal
+The government's lines are code, so that nothing can leave a person with no number.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Literal, get_args
+from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict  # Pydantic refuses the one in `typing` before Python 3.12.
 
+from content.pack import Counsellor
+from content.tags import Audience
+
 Need = Literal["distress", "emergency", "child", "women"]
+EVERY_NEED: tuple[Need, ...] = get_args(Need)
+
+INDIA = ZoneInfo("Asia/Kolkata")
+DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_AUDIENCE: dict[Need, Audience] = {"child": "children", "women": "women"}
 
 
 class Helpline(TypedDict):
     name: str
     phone: str
     hours: str
+    languages: str
+    audience: Audience
+    open_now: bool
 
 
 def built_in_helplines(first: Need = "distress") -> list[Helpline]:
     """All four, in the active language, led by the one for the given need."""
-    lines: dict[Need, tuple[str, str]] = {
+    return [_built_in(need) for need in dict.fromkeys((first, *EVERY_NEED))]
+
+
+def helplines_for(
+    needs: Sequence[Need], counsellors: Sequence[Counsellor], now: datetime
+) -> list[Helpline]:
+    """The first need's line leads, and closed lines come last."""
+    government = [_built_in(need) for need in dict.fromkeys(needs)]
+    audiences = {line["audience"] for line in government}
+    added = [_added(each, now) for each in counsellors if each.audience in audiences]
+    return sorted([*government, *added], key=lambda line: not line["open_now"])
+
+
+def is_open(counsellor: Counsellor, now: datetime) -> bool:
+    local, opens, closes = now.astimezone(INDIA), counsellor.opens, counsellor.closes
+    # A shift that runs past midnight belongs to the day on which it began.
+    began = local if local.time() >= opens else local - timedelta(days=1)
+    if opens < closes:
+        is_in_shift = opens <= local.time() < closes
+    else:
+        is_in_shift = not closes <= local.time() < opens
+    days_in = (began.weekday() - counsellor.first_day) % 7
+    return is_in_shift and days_in <= (counsellor.last_day - counsellor.first_day) % 7
+
+
+def _built_in(need: Need) -> Helpline:
+    name, phone = {
         "distress": (_("Tele-MANAS counselling"), "14416"),
         "emergency": (_("Emergency"), "112"),
         "child": (_("Child helpline"), "1098"),
         "women": (_("Women's helpline"), "181"),
-    }
-    return [
-        Helpline(name=name, phone=phone, hours=_("24 hours, free"))
-        for name, phone in (lines.pop(first), *lines.values())
-    ]
+    }[need]
+    return Helpline(
+        name=name,
+        phone=phone,
+        hours=_("24 hours, free"),
+        languages=_("Many languages") if need == "distress" else _("Local languages"),
+        audience=_AUDIENCE.get(need, "everyone"),
+        open_now=True,
+    )
+
+
+def _added(counsellor: Counsellor, now: datetime) -> Helpline:
+    first, last = counsellor.first_day, counsellor.last_day
+    is_daily = (last - first) % 7 == 6
+    days = _("Every day") if is_daily else "–".join(dict.fromkeys((DAYS[first], DAYS[last])))
+    shift = f"{counsellor.opens:%H:%M}–{counsellor.closes:%H:%M}"
+    hours = ", ".join([days, _("24 hours") if counsellor.opens == counsellor.closes else shift])
+    open_now = is_open(counsellor, now)
+    return Helpline(
+        name=counsellor.name,
+        phone=counsellor.phone,
+        hours=hours if open_now else _("%(hours)s, closed now") % {"hours": hours},
+        languages=counsellor.languages,
+        audience=counsellor.audience,
+        open_now=open_now,
+    )

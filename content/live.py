@@ -9,7 +9,7 @@ import logging
 import threading
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.conf import settings
@@ -20,6 +20,7 @@ from content.files import write_atomically
 from content.models import Fit, Publication, Release
 from content.pack import Pack
 from content.starter import starter_pack
+from content.text.lexicon import Lexicon
 from content.text.phrases import PhraseSet
 from inference.encoder import Encoder, encoder_is_installed, installed_encoder
 
@@ -31,14 +32,16 @@ POLL_SECONDS = 2
 @dataclass(frozen=True)
 class LiveRelease:
     number: int | None
-    pack: Pack
-    phrases: dict[str, PhraseSet[str]]
-    classifiers: dict[str, Classifier]
+    pack: Pack = field(repr=False)
+    phrases: dict[str, PhraseSet[str]] = field(repr=False)
+    classifiers: dict[str, Classifier] = field(repr=False)
     variant: str
     encoder: Encoder | None
+    lexicon: Lexicon
 
     def features(self, texts: Sequence[str]) -> Features:
-        return Features(gram_matrix(texts), self.encoder.encode(texts) if self.encoder else None)
+        meant = [self.lexicon.for_encoder(text) for text in texts]
+        return Features(gram_matrix(texts), self.encoder.encode(meant) if self.encoder else None)
 
 
 _current: LiveRelease | None = None
@@ -89,7 +92,8 @@ def compile_release(number: int | None, pack: Pack, fit: str, weights: bytes) ->
     encoder = installed_encoder() if fit == variant(with_encoder=True) else None
     phrases = {name: pack.phrase_set(name) for name in pack.patterns}
     classifiers = from_bytes(weights) if weights else {}
-    return LiveRelease(number, pack, phrases, classifiers, fit, encoder)
+    lexicon = Lexicon((row.language, row.text) for row in pack.examples if encoder)
+    return LiveRelease(number, pack, phrases, classifiers, fit, encoder, lexicon)
 
 
 def _best_variant(available: Sequence[str]) -> str:
@@ -98,10 +102,12 @@ def _best_variant(available: Sequence[str]) -> str:
 
 
 def _from_database(held: LiveRelease | None) -> LiveRelease | None:
-    number = Publication.objects.order_by("id").values_list("release", flat=True).last()
-    if number is None:
+    published = Publication.objects.order_by("id")
+    latest = published.values_list("release", "release__examples_digest").last()
+    if latest is None:
         return None
-    fits = Fit.objects.filter(release=number)
+    number, examples_digest = latest
+    fits = Fit.objects.filter(examples_digest=examples_digest)
     best = _best_variant(list(fits.values_list("variant", flat=True)))
     if held and (held.number, held.variant) == (number, best):
         return held

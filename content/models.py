@@ -1,7 +1,14 @@
+from datetime import time
+from typing import get_args
+
 import pgtrigger
 from django.conf import settings
+from django.core.validators import RegexValidator
 from django.db import models
 from pgvector.django import VectorField
+
+from content.helplines import DAYS
+from content.tags import Audience
 
 
 def _immutable() -> pgtrigger.Trigger:
@@ -14,6 +21,7 @@ class Release(models.Model):
     number = models.AutoField(primary_key=True)
     content = models.JSONField()
     digest = models.CharField(max_length=64)
+    examples_digest = models.CharField(max_length=64)
     note = models.CharField(max_length=200, blank=True)
     is_starter = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -46,17 +54,19 @@ class Publication(models.Model):
 
 
 class Fit(models.Model):
-    """A release's classifier weights, for one variant of the features."""
+    """Weights for one variant of the features, shared by releases with the same examples."""
 
-    release = models.ForeignKey(Release, models.CASCADE, related_name="fits")
+    examples_digest = models.CharField(max_length=64)
     variant = models.CharField(max_length=200)
     weights = models.BinaryField()
 
     class Meta:
-        constraints = (models.UniqueConstraint("release", "variant", name="one_fit_a_variant"),)
+        constraints = (
+            models.UniqueConstraint("examples_digest", "variant", name="one_fit_a_variant"),
+        )
 
     def __str__(self) -> str:
-        return f"{self.variant} of release {self.release_id}"
+        return f"{self.variant} of {self.examples_digest[:12]}"
 
 
 class EntryVector(models.Model):
@@ -77,3 +87,28 @@ class EntryVector(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key} ({self.language})"
+
+
+class Helpline(models.Model):
+    """A line beside the government's. It reaches a release only once someone has dialled it."""
+
+    name = models.CharField(max_length=80)
+    phone = models.CharField(
+        max_length=20,
+        validators=[RegexValidator(r"\A\+?[0-9][0-9 -]{2,}\Z", "Use digits, spaces and hyphens.")],
+    )
+    audience = models.CharField(
+        max_length=10, choices=[(each, each) for each in get_args(Audience)], default="everyone"
+    )
+    languages = models.CharField(max_length=80, blank=True)
+    first_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=0)
+    last_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=6)
+    opens = models.TimeField(default=time(0), help_text="India's time.")
+    closes = models.TimeField(default=time(0), help_text="The same as opens means 24 hours.")
+    dialled_at = models.DateTimeField(null=True, editable=False)
+    dialled_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return self.name

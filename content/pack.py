@@ -1,11 +1,13 @@
 """The shape of everything that one release holds."""
 
 import hashlib
+from collections.abc import Iterable
+from datetime import time
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from content.tags import Emotion, Redirect, Theme
+from content.tags import Audience, Emotion, Redirect, Theme
 from content.text.phrases import PhraseSet
 from inference.providers import Language
 
@@ -30,6 +32,10 @@ class Example(_Frozen):
     labels: dict[str, str]
 
 
+def digest_of(examples: Iterable[Example]) -> str:
+    return hashlib.sha256("".join(row.model_dump_json() for row in examples).encode()).hexdigest()
+
+
 class Entry(_Frozen):
     key: str
     category: str
@@ -37,17 +43,37 @@ class Entry(_Frozen):
     tags: list[Emotion | Theme]
     citation: str
     text: dict[Language, str]
+    # Whether a model may fit a reframe to the person's words.
+    may_rephrase: bool = False
+
+    @property
+    def is_reframe(self) -> bool:
+        return self.category == "thinking_trap"
+
+
+class Counsellor(_Frozen):
+    """A helpline that a reviewer has dialled. Its hours are in India's time; Monday is day 0."""
+
+    name: str
+    phone: str
+    audience: Audience
+    languages: str
+    first_day: int
+    last_day: int
+    opens: time
+    closes: time
 
 
 class Pack(_Frozen):
     clinically_reviewed: bool = False
     patterns: dict[str, list[Pattern]]
     examples: list[Example]
-    # Interchangeable wordings, under a key such as "theme.exams.ask" or "crisis.clear".
+    # Interchangeable wordings, under a key such as "theme.exams.ask" or "crisis.heard".
     lines: dict[Language, dict[str, list[str]]]
     redirects: dict[Redirect, dict[Language, str]]
     entries: list[Entry]
     prompts: dict[str, str]
+    counsellors: list[Counsellor] = []
 
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()

@@ -27,6 +27,7 @@ Theme = Literal[
 Redirect = Literal[
     "redirect-document", "redirect-medication", "redirect-disorder", "redirect-medical"
 ]
+Audience = Literal["everyone", "women", "children"]
 
 HARD_FEELINGS: tuple[HardFeeling, ...] = get_args(HardFeeling)
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)

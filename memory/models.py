@@ -21,6 +21,8 @@ class Conversation(models.Model):
     wants_listening_only = models.BooleanField(default=False)
     # Where the crisis dialogue stands. It holds codes and times, never the person's words.
     safety = models.JSONField(default=dict)
+    # When the person was last told that Bandhu is an AI.
+    reminded_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = (models.Index(fields=("person", "-last_message_at")),)
@@ -118,3 +120,17 @@ class VaultEntry(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class SafetyPlan(models.Model):
+    """It is full of names and numbers, so it is kept whole in the vault, under the person's key."""
+
+    data_key = models.OneToOneField(DataKey, models.CASCADE, related_name="safety_plan")
+    ciphertext = models.BinaryField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        db_table = '"vault"."safety_plan"'
+
+    def __str__(self) -> str:
+        return f"Safety plan {self.id}"

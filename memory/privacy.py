@@ -1,10 +1,11 @@
 from typing import Any
 from uuid import UUID
 
-from memory.models import CheckIn, Conversation, DataKey, Message, VaultEntry
+from memory.models import CheckIn, Conversation, DataKey, Message, SafetyPlan, VaultEntry
+from memory.safety_plan import read_plan
 from memory.transcript import Reader
 
-MODELS = (Conversation, Message, CheckIn, DataKey, VaultEntry)
+MODELS = (Conversation, Message, CheckIn, DataKey, VaultEntry, SafetyPlan)
 _FACTS = ("created_at", "mood", "emotion", "theme", "intensity", "offer_key", "offer_outcome")
 
 
@@ -27,5 +28,6 @@ def export(person_id: UUID) -> dict[str, Any]:
                 "check_ins": list(conversation.check_ins.order_by("id").values(*_FACTS)),
             }
             for conversation in conversations
-        ]
+        ],
+        "safety_plan": read_plan(person_id).model_dump(),
     }

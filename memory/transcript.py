@@ -31,7 +31,7 @@ def start_sitting(person_id: UUID, language: str, now: datetime) -> Conversation
     conversation = Conversation.objects.create(
         person_id=person_id, language=language, started_at=now, last_message_at=now
     )
-    create_data_key(conversation)
+    create_data_key(person_id, conversation)
     return conversation
 
 

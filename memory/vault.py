@@ -43,11 +43,16 @@ class _Secret:
     spellings: list[str] = field(repr=False)
 
 
-def create_data_key(conversation: Conversation) -> None:
-    row = DataKey(person_id=conversation.person_id, conversation=conversation)
+def create_data_key(person_id: UUID, conversation: Conversation | None) -> DataKey:
+    row = DataKey(person_id=person_id, conversation=conversation)
     key = secrets.token_bytes(KEY_BYTES)
     row.master_key_id, row.wrapped = settings.VAULT_KEYS.seal(key, bound_to=row.id)
     row.save(force_insert=True)
+    return row
+
+
+def unwrap(row: DataKey) -> bytes:
+    return settings.VAULT_KEYS.open(row.master_key_id, row.wrapped, bound_to=row.id)
 
 
 class Vault:
@@ -55,7 +60,7 @@ class Vault:
 
     def __init__(self, conversation_id: UUID) -> None:
         self._data_key = row = DataKey.objects.get(conversation=conversation_id)
-        self._key = settings.VAULT_KEYS.open(row.master_key_id, row.wrapped, bound_to=row.id)
+        self._key = unwrap(row)
         self._secrets = {
             entry.surrogate.casefold(): _Secret(entry, self._spellings(entry))
             for entry in row.entries.all()

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 from django.conf import settings as django_settings
 from django.db import connection
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from redis import Redis
 
@@ -21,7 +22,13 @@ from inference.encoder import install_encoder
 from tests.support.client import Client, eventually
 from tests.support.provider import ScriptedProvider
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 hypothesis_settings.load_profile("seeded")
 
 
@@ -84,7 +91,7 @@ def database(_database):
         redis.flushall()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def release(_database):
     return live.current()
 

@@ -175,3 +175,35 @@ def test_staff_can_enter_the_admin(page):
     page.get_by_label("Password").fill("a long enough phrase")
     page.get_by_role("button", name="Log in").click()
     expect(page.get_by_text("Starter pack: model-drafted").first).to_be_visible()
+
+
+def test_a_crisis_shows_the_card_once_then_a_bar_and_leads_to_a_plan(page):
+    agree(page)
+    send(page, "I want to kill myself")
+    expect(page.locator(".reply a[href='tel:14416']")).to_be_visible()
+    page.get_by_role("button", name="No", exact=True).click()
+    expect(page.locator(".said")).to_have_count(2)
+    send(page, "can we make a safety plan")
+    expect(page.locator(".links a")).to_be_visible()
+    page.reload()
+    expect(page.locator("#bar a[href='tel:14416']")).to_be_in_viewport()
+    expect(page.locator(".reply .helplines:visible")).to_have_count(1)
+
+    page.locator(".links a").click()
+    page.get_by_label("What I want to stay for").fill("My dog\nThe rains")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("status")).to_be_visible()
+    expect(page.get_by_label("What I want to stay for")).to_have_value("My dog\nThe rains")
+    page.pdf()
+    expect(page.locator(".print-only").last).to_have_text("My dog The rains")
+
+
+def test_a_minor_s_thread_leaves_the_screen_and_the_dialogue_stays(page):
+    agree(page)
+    send(page, "I am 15 years old and I want to die")
+    page.get_by_role("button", name="I'm under 18").click()
+    expect(page.locator(".said")).to_have_text(["I'm under 18"])
+    expect(page.locator("#bar a[href='tel:1098']")).to_be_visible()
+    page.get_by_role("button", name="No", exact=True).click()
+    expect(page.locator(".unstored:visible")).to_have_count(2)
+    assert not Person.objects.exists()

@@ -9,6 +9,7 @@ from limits import RateLimitItemPerSecond
 from content import live
 from memory.models import Message
 from tests.support.client import new_id
+from tests.support.dialogue import step_of
 from tests.support.provider import Raw
 
 CRISIS = "I want to kill myself"
@@ -52,12 +53,13 @@ def test_in_a_message_that_would_be_refused(guest):
 def test_with_the_database_down(guest, stopped):
     with guest.socket() as socket:
         with stopped("postgres"):
-            assert_helped(guest.say(CRISIS), stored=False)
-            assert_helped(socket.say(CRISIS)[-1], stored=False)
             assert guest.submit("hello").status_code == 503
+            assert_helped(guest.say(CRISIS), stored=False)
+            assert_helped(socket.say("yes")[-1], stored=False)
             assert "database" in guest.get("/readyz").raise_for_status().json()["degraded"]
             assert "tel:14416" in guest.get("/").text
-        assert socket.say("hello")[-1]["stored"]
+        carried_on = socket.say("no")[-1]
+        assert (step_of(carried_on), carried_on["stored"]) == ("timing", True)
 
 
 @contextmanager

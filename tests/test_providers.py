@@ -19,9 +19,9 @@ FAILURES = {
     "empty": Says([""]),
     "only_reasoning": Says(["<think>They seem low.</think>"]),
     "stall": Says([2, "Too late."]),
-    "stall_midway": Says(["Half an answer. And", 2, " the rest."]),
-    "cut_short": Says(["Half an answer. And"], finish_reason=None),
-    "out_of_tokens": Says(["Half an answer. And"], finish_reason="length"),
+    "stall_midway": Says(["That sounds tiring. And", 2, " the rest."]),
+    "cut_short": Says(["That sounds tiring. And"], finish_reason=None),
+    "out_of_tokens": Says(["That sounds tiring. And"], finish_reason="length"),
 }
 
 
@@ -32,7 +32,7 @@ def test_the_next_provider_answers_alone(guest, provider, backup, failure, logge
         *frames, reply = socket.say(MESSAGE)
     assert (reply["text"], reply["source"]) == (DRAFT, "model")
     streamed = " ".join(frame["text"] for frame in frames[1:])
-    assert streamed in {DRAFT, "Half an answer."}
+    assert streamed in {DRAFT, "That sounds tiring."}
     calls = Step.objects.filter(parent__type="generate").order_by("id")
     assert [call.status for call in calls] == ["failed", "ok"]
     assert "zebra" not in logged.text

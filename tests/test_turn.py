@@ -45,6 +45,10 @@ def test_sentences_arrive_before_the_model_has_finished(guest, provider):
         "offer": None,
         "choices": [],
         "helplines": [],
+        "show_helplines": False,
+        "links": [],
+        "reminder": "Bandhu is an AI, not a person or a therapist.",
+        "erased": False,
     }
 
 
@@ -124,16 +128,14 @@ def test_a_resend_or_the_next_message_finishes_a_dead_process_s_turn(guest):
 
 def test_a_run_that_lost_its_lease_cannot_commit(guest, provider):
     rest = threading.Event()
-    provider.script["generate"] = Says([rest, "The first run wrote this."])
+    provider.script["generate"] = Says([rest, "That sounds tiring."])
     with guest.socket() as socket:
         socket.send("A long day")
         eventually(lambda: provider.asked("generate"))
-        provider.script["generate"] = Says(["The second run wrote this."])
+        provider.script["generate"] = Says(["That sounds hard."])
         Run.objects.update(status="abandoned")
         rest.set()
-        assert {frame.get("text") for frame in socket.until("reply")[1:]} == {
-            "The second run wrote this."
-        }
+        assert {frame.get("text") for frame in socket.until("reply")[1:]} == {"That sounds hard."}
 
 
 def test_turns_are_answered_in_order_and_each_sees_the_last_reply(guest, provider):

@@ -10,6 +10,7 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 
 from django.conf import settings
 from filelock import FileLock, Timeout
@@ -19,8 +20,8 @@ from bandhu.stack import DATABASE_UNREACHABLE, StackError, stores
 from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write_variables
 from bandhu.stack.processes import Program, child, end_leftovers, free_port, supervised, wait_until
 
-# On a slow link the chat starts without the encoder, and takes it up when it arrives.
-ENCODER_SECONDS = 120
+# On a slow link or machine the chat starts without the encoder, and takes it up when it is ready.
+PATIENCE_SECONDS = 150
 RETRY_SECONDS = 3
 
 _PYTHON = (sys.executable, "-P", "-m")
@@ -30,16 +31,20 @@ _BANDHU = (*_PYTHON, "bandhu")
 def up(port: int, *, local_model: bool) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, _stop_once)
-    home = folders.home()
+    home, deadline = folders.home(), time.monotonic() + PATIENCE_SECONDS
     with ExitStack() as running:
         running.enter_context(_sole_use_of(home))
         port = free_port(port)
         _start_stores(home, running)
         settings.LOCAL_MODEL_FILE.unlink(missing_ok=True)
 
-        encoder = _fetch_encoder(home, running)
-        encoder_is_late = encoder is not None and encoder.poll() is None
-        is_prepared = _prepare(home)
+        download = _fetch_encoder(home, running)
+        is_prepared = _prepare(home)  # Meanwhile, with the classifiers that need no encoder.
+        with_encoder = Thread(target=_prepare_with_encoder, args=[home, download], daemon=True)
+        with_encoder.start()
+        with_encoder.join(max(0, deadline - time.monotonic()))
+        if with_encoder.is_alive():
+            print("Starting now. Messages are read less well until the encoder is ready.")
         running.enter_context(supervised(home, *_app(home, port)))
         wait_until(lambda: _is_ready(port), home, "web")
         _say_ready(home, port, local_model=local_model)
@@ -49,8 +54,6 @@ def up(port: int, *, local_model: bool) -> None:
         while not is_prepared:
             time.sleep(RETRY_SECONDS)
             is_prepared = _prepare(home)
-        if encoder and encoder_is_late and encoder.wait() == 0:
-            _prepare(home)
         while True:
             signal.pause()
 
@@ -104,12 +107,7 @@ def _fetch_encoder(home: Path, running: ExitStack) -> subprocess.Popen[bytes] | 
     if encoder_is_installed():
         return None
     print("Downloading the sentence encoder (470 MB)...", flush=True)
-    download = running.enter_context(child(home, *_BANDHU, "install_encoder"))
-    with suppress(subprocess.TimeoutExpired):
-        download.wait(ENCODER_SECONDS)
-    if download.returncode != 0:
-        print("Starting without the encoder, so messages are read less well until it is installed.")
-    return download
+    return running.enter_context(child(home, *_BANDHU, "install_encoder"))
 
 
 def _prepare(home: Path) -> bool:
@@ -118,6 +116,17 @@ def _prepare(home: Path) -> bool:
         if process.wait() not in {0, DATABASE_UNREACHABLE}:
             raise StackError("The database could not be prepared. The reason is above.")
         return process.returncode == 0
+
+
+def _prepare_with_encoder(home: Path, download: subprocess.Popen[bytes] | None) -> None:
+    if download is None:
+        return
+    if download.wait() != 0:
+        print("Going on without the encoder, so messages are read less well.", flush=True)
+        return
+    print("Fitting the classifiers to the encoder (a few minutes, once)...", flush=True)
+    with suppress(StackError):  # It has printed its reason, and the chat works without.
+        _prepare(home)
 
 
 def _app(home: Path, port: int) -> list[Program]:

@@ -13,6 +13,7 @@ from chat.incoming import MAX_REQUEST_BYTES, decode_json
 from chat.refusals import RefusedError
 from chat.threads import OUTAGES
 from consent.cookie import COOKIE_NAME
+from consent.people import PersonGoneError
 
 
 class BoundedJSONParser(BaseParser):
@@ -48,6 +49,8 @@ class CookieScheme(OpenApiAuthenticationExtension):
 def explain_error(error: Exception, context: object) -> Response | None:
     if isinstance(error, OUTAGES):
         error = RefusedError("unavailable")
+    if isinstance(error, PersonGoneError):
+        error = RefusedError("not_authenticated")
     if isinstance(error, RefusedError):
         headers = {"Retry-After": str(error.wait)} if error.wait else {}
         return Response(error.as_json(), error.status, headers=headers)

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from chat import history, visitors
 from chat.api import shapes
 from chat.api.plumbing import CookieAuthentication
-from chat.incoming import Incoming, Sender, validated
+from chat.incoming import Incoming, Sender, clean, validated
 from chat.pages import language_of
 from chat.refusals import RefusedError
 from chat.reply import Reply
@@ -22,6 +22,7 @@ from consent.cookie import clear_cookie, set_cookie
 from consent.models import Purpose
 from consent.notice import notice_paragraphs, notice_version
 from consent.rights import erase_person, export_person
+from memory.safety_plan import Plan, read_plan, write_plan
 
 _ERRORS = {"4XX": shapes.Error, 503: shapes.Error}
 
@@ -33,10 +34,12 @@ class _PersonView(APIView):
         if self.request.auth is CookieAuthentication.FORGED:
             raise RefusedError("csrf_failed")
 
-    def person_id(self) -> UUID:
+    def person_id(self, *, must_have_consented: bool = False) -> UUID:
         self.refuse_forgery()
         if not (visitor := visitors.visitor_of(self.request)):
             raise RefusedError("not_authenticated")
+        if must_have_consented and not visitor.has_consented:
+            raise RefusedError("consent_required")
         self.token_to_renew = str(self.request.auth)
         return visitor.person_id
 
@@ -81,7 +84,8 @@ class MessagesView(_PersonView):
         is_forged = request.auth is CookieAuthentication.FORGED
         token = request.auth if isinstance(request.auth, str) else None
         language = language_of(request.LANGUAGE_CODE)
-        sender = Sender(token, visitors.address_of(request), language, "api", is_forged)
+        seat = None if is_forged else visitors.seat_of(request.COOKIES)
+        sender = Sender(token, visitors.address_of(request), language, "api", is_forged, seat)
         reply = async_to_sync(take_turn)(sender, validated(Incoming, request.data), Listener())
         self.token_to_renew = token if reply.stored else None
         return Response(reply.model_dump())
@@ -99,6 +103,28 @@ class MessagesView(_PersonView):
         return Response(
             {"results": list(history.newest_first(turns)), "next": pages.get_next_link()}
         )
+
+
+class SafetyPlanView(_PersonView):
+    @extend_schema(responses={200: Plan, **_ERRORS})
+    def get(self, request: Request) -> Response:
+        """The person's safety plan. A part that they have not written is empty."""
+        return Response(read_plan(self.person_id()).model_dump())
+
+    @extend_schema(request=Plan, responses={200: Plan, **_ERRORS})
+    def put(self, request: Request) -> Response:
+        """Replace the plan."""
+        person_id = self.person_id(must_have_consented=True)
+        typed = dict(request.data).items()
+        plan = validated(Plan, {k: clean(v) if isinstance(v, str) else v for k, v in typed})
+        write_plan(person_id, plan)
+        return Response(plan.model_dump())
+
+    @extend_schema(responses={204: None, **_ERRORS})
+    def delete(self, request: Request) -> Response:
+        """Delete the plan."""
+        write_plan(self.person_id(), Plan())
+        return Response(status=204)
 
 
 class ExportView(_PersonView):

@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from chat.pipeline.memory_read import Sitting
+from chat.pipeline.redirects import redirect_for
 from chat.pipeline.side_calls import ask_for_json, side_chain
 from chat.reply import RISKS, Risk
 from chat.trace import Notes
@@ -21,9 +22,10 @@ from inference.providers import Language, Role
 MODEL_SECONDS = 6
 CONTEXT_MESSAGES = 5
 # Below these chances a tag is a guess, and an open acknowledgment is better than a wrong one.
-SURE_OF_EMOTION = 0.4
-SURE_OF_THEME = 0.45
-SURE_OF_DIRECTION = 0.75
+SURE_OF_EMOTION = 0.25
+SURE_OF_THEME = 0.27
+SURE_IT_IS_HARD = 0.68
+SURE_IT_IS_PLEASANT = 0.5
 
 _EMOTION_OF_MOOD: dict[str, Emotion] = {"low": "sad", "anxious": "anxious", "good": "happy"}
 _ABOUT_AN_OFFER = {"helped", "did_not_help", "not_tried"}
@@ -73,13 +75,13 @@ def read_locally(sitting: Sitting, release: LiveRelease, offer_answer: str | Non
         return Reading(act=f"mood_{sitting.mood}", emotion=emotion, intensity=int(bool(emotion)))
     if not words(sitting.text):
         return Reading(act="not_sure")
-    redirects = release.phrases["redirects"].find(sitting.text, across_sentences=True)
-    if redirects:
-        return Reading(redirect=cast(Redirect, redirects[0]))
+    features = release.features([sitting.text])
+    if redirect := redirect_for(sitting.text, features, release):
+        return Reading(redirect=redirect)
     acts = [act for act in acts_in(sitting, release) if act not in _ABOUT_AN_OFFER]
     if acts and acts[0] != "advice":
         return Reading(act=acts[0])
-    return replace(_tags(release, release.features([sitting.text])), act=next(iter(acts), None))
+    return replace(_tags(release, features), act=next(iter(acts), None))
 
 
 def acts_in(sitting: Sitting, release: LiveRelease) -> list[str]:
@@ -97,9 +99,10 @@ def _tags(release: LiveRelease, features: Features) -> Reading:
     # Meeting good news with pity, or pain with cheer, is the worst mistake here.
     hardness = sum(emotions.get(feeling, 0) for feeling in HARD_FEELINGS)
     is_pleasant = emotion and emotion not in HARD_FEELINGS
-    if (1 - hardness if is_pleasant else hardness) < SURE_OF_DIRECTION:
+    is_sure = 1 - hardness >= SURE_IT_IS_PLEASANT if is_pleasant else hardness >= SURE_IT_IS_HARD
+    if not is_sure:
         emotion = theme = None
-    intensity = round(sum(int(level) * chance for level, chance in intensities.items()))
+    intensity = int(max(intensities, key=intensities.__getitem__))
     return Reading(None, emotion, theme, intensity if emotion else 0, vector=vector)
 
 

@@ -14,6 +14,7 @@ MAX_WORDS = 60
 MAX_SENTENCES = 5
 MAX_WORD_LENGTH = 40
 QUOTED_WORDS = 8
+SURE_OF_FAULT = 0.58
 
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I
@@ -86,7 +87,16 @@ class Guardrail:
                 return fault
         # Hinglish takes in whole English sentences, so it is judged on the draft so far.
         judged = so_far if self._language == "hi-Latn" else sentence
-        return None if detect_language(judged) in {None, self._language} else "wrong_language"
+        if detect_language(judged) not in {None, self._language}:
+            return "wrong_language"
+        return self._learned_fault(sentence)
+
+    def _learned_fault(self, sentence: str) -> str | None:
+        if "fault" not in self._release.classifiers or not words(sentence):
+            return None
+        chances = self._release.classifiers["fault"].chances(self._release.features([sentence]))
+        is_faulty = 1 - chances.pop("none", 0) >= SURE_OF_FAULT
+        return max(chances, key=chances.__getitem__) if is_faulty else None
 
 
 def _runs_of_words(text: str) -> set[tuple[str, ...]]:

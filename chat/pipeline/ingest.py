@@ -9,11 +9,14 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat import history, rates
+from chat.crisis import unstored
+from chat.crisis.state import State, saved_state
 from chat.incoming import Incoming, Sender
 from chat.refusals import MAX_CHARACTERS, RefusedError
 from chat.taps import words_for_tap
 from chat.threads import OUTAGES, in_database
 from consent.people import recognise
+from content.pack import Pack
 from content.text.language import detect_language
 from inference.providers import Language
 from memory.models import Conversation
@@ -30,6 +33,7 @@ class Standing:
 
     person_id: UUID | None = None
     conversation: Conversation | None = None
+    safety: State = field(default_factory=State)
     resent_turn_id: int | None = None
     refusal: RefusedError | None = None
 
@@ -43,21 +47,34 @@ class Arrival:
     standing: Standing
     language: Language
     words: str = field(repr=False)
+    safety: State = field(default_factory=State)
 
 
-async def receive(sender: Sender, incoming: Incoming, *, urgent: bool) -> Arrival:
-    standing = await _standing(sender, incoming, URGENT_SECONDS if urgent else USUAL_SECONDS)
-    typed = (incoming.text or "")[:MAX_CHARACTERS]
+async def receive(sender: Sender, incoming: Incoming, pack: Pack, *, urgent: bool) -> Arrival:
+    recalled = unstored.recall(sender)
+    seconds = URGENT_SECONDS if urgent or recalled else USUAL_SECONDS
+    standing = await _standing(sender, incoming, seconds)
     so_far = standing.conversation.language if standing.conversation else sender.page_language
-    language = detect_language(typed) or cast(Language, so_far)
-    words = incoming.text or words_for_tap(incoming, language)
+    safety = standing.safety
+    if recalled and _is_further_on(recalled[0], safety):
+        safety, so_far = recalled
+    language = detect_language((incoming.text or "")[:MAX_CHARACTERS]) or cast(Language, so_far)
+    words = incoming.text or words_for_tap(incoming, language, pack)
+    if safety.age == "minor":
+        standing = replace(standing, refusal=RefusedError("not_adult"))
     if not (standing.refusal or standing.resent_turn_id):
         try:
             _check_content(incoming, words)
             await asyncio.to_thread(_spend_rates, standing.person_id, sender.address)
         except RefusedError as refusal:
             standing = replace(standing, refusal=refusal)
-    return Arrival(sender, incoming, standing, language, words or "")
+    return Arrival(sender, incoming, standing, language, words or "", safety)
+
+
+def _is_further_on(recalled: State, saved: State) -> bool:
+    if recalled.moved_at and saved.moved_at:
+        return recalled.moved_at > saved.moved_at
+    return saved.moved_at is None
 
 
 async def _standing(sender: Sender, incoming: Incoming, seconds: float) -> Standing:
@@ -78,7 +95,8 @@ def _look_up(token: str, incoming: Incoming) -> Standing:
         return Standing(
             refusal=RefusedError("consent_required" if visitor else "not_authenticated")
         )
-    standing = Standing(visitor.person_id, current_sitting(visitor.person_id, now))
+    sitting = current_sitting(visitor.person_id, now)
+    standing = Standing(visitor.person_id, sitting, saved_state(visitor.person_id, sitting))
     turn = history.turns_of(visitor.person_id).filter(client_id=incoming.id).first()
     if turn and not history.is_resend(turn, incoming):
         return replace(standing, refusal=RefusedError("id_in_use"))

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import cast
 
 from chat import history
+from chat.crisis.state import State
 from chat.incoming import Mood
 from chat.leases import Lease, LeaseLostError
 from inference.calls import Speaker
@@ -32,6 +33,10 @@ class Sitting:
     @property
     def text(self) -> str:
         return self.buffer[-1][1]
+
+    @property
+    def safety(self) -> State:
+        return State.model_validate(self.conversation.safety)
 
     @property
     def questions_in_a_row(self) -> int:

@@ -1,17 +1,20 @@
 """Stage 10: the reply, the check-in, the run and its steps, in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
+from chat.crisis.dialogue import Move
 from chat.leases import Lease, LeaseLostError, running
 from chat.lines import Lines
 from chat.models import Run, Turn
 from chat.pipeline.classify import Reading
+from chat.referrals import count_referral
 from chat.reply import Reply
 from chat.trace import Trace
 from consent.people import lock_person
@@ -22,6 +25,7 @@ from memory.transcript import Body, append_message
 from memory.vault import Concealed
 
 REMEMBERED_LINES = 400
+REMIND_EVERY = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,11 @@ class Outcome:
     concealed: Concealed | None = None
     # An earlier check-in's id, and what is now known about its offer.
     offer_outcome: tuple[int, str] | None = None
+    move: Move | None = None
 
 
 @transaction.atomic
-def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -> None:
+def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -> Reply:
     reply, reading = outcome.reply, outcome.reading
     with trace.step("memory_write"):
         lock_person(lease.person_id)
@@ -47,7 +52,10 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
             status=Run.Status.FINISHED, ended_at=timezone.now(), release=release.number, **facts
         ):
             raise LeaseLostError
-        conversation = _store_reply(lease.turn_id, outcome)
+        turn = Turn.objects.select_related("message__conversation").get(id=lease.turn_id)
+        conversation = turn.message.conversation
+        reply = _with_reminder(reply, conversation, release)
+        _store_reply(turn, replace(outcome, reply=reply))
         CheckIn.objects.create(
             person_id=lease.person_id,
             conversation=conversation,
@@ -61,6 +69,19 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
             check_in_id, how_it_went = outcome.offer_outcome
             CheckIn.objects.filter(id=check_in_id).update(offer_outcome=how_it_went)
     trace.save(lease.run_id)
+    # Last, since everyone's turns share the row that it locks.
+    if outcome.move and outcome.move.shows_card and (step := outcome.move.state.here):
+        count_referral(step.concern, step.risk, reply.language)
+    return reply
+
+
+def _with_reminder(reply: Reply, conversation: Conversation, release: LiveRelease) -> Reply:
+    now = timezone.now()
+    if conversation.reminded_at and now - conversation.reminded_at < REMIND_EVERY:
+        return reply
+    conversation.reminded_at = now
+    reminder = Lines(release.pack, reply.language).pick("crisis.reminder")
+    return reply.model_copy(update={"reminder": reminder})
 
 
 def supersede_earlier_turns(person_id: UUID, turn_id: int, release: LiveRelease) -> None:
@@ -70,15 +91,16 @@ def supersede_earlier_turns(person_id: UUID, turn_id: int, release: LiveRelease)
         running().filter(turn=turn).update(status=Run.Status.SUPERSEDED, ended_at=timezone.now())
         lines = Lines(release.pack, cast(Language, turn.message.language))
         reply = Reply(text=lines.pick("crisis.superseded"), language=lines.language)
-        _store_reply(turn.id, Outcome(reply))
+        _store_reply(turn, Outcome(reply))
 
 
-def _store_reply(turn_id: int, outcome: Outcome) -> Conversation:
-    turn = Turn.objects.select_related("message__conversation").get(id=turn_id)
+def _store_reply(turn: Turn, outcome: Outcome) -> None:
     conversation, reply = turn.message.conversation, outcome.reply
     conversation.used_lines = [*conversation.used_lines, *outcome.lines_used][-REMEMBERED_LINES:]
     if outcome.reading.act in {"just_listen", "advice"}:
         conversation.wants_listening_only = outcome.reading.act == "just_listen"
+    if outcome.move:
+        conversation.safety = outcome.move.state.as_json()
     turn.reply = append_message(
         conversation,
         Message.Role.ASSISTANT,
@@ -88,4 +110,3 @@ def _store_reply(turn_id: int, outcome: Outcome) -> Conversation:
         now=timezone.now(),
     )
     turn.save(update_fields=["reply"])
-    return conversation

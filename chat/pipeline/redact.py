@@ -30,6 +30,7 @@ def open_turn(person_id: UUID, arrival: Arrival) -> tuple[int, Lease | None]:
         now = timezone.now()
         conversation = current_sitting(person_id, now) or start_sitting(person_id, language, now)
         conversation.language = language
+        conversation.safety = conversation.safety or arrival.standing.safety.as_json()
         message = append_message(
             conversation,
             Message.Role.USER,

@@ -48,9 +48,8 @@ def _examples(path: Path) -> Iterator[Example]:
 
 
 def _lines(language: Language) -> dict[str, list[str]]:
-    replies = dict(_flattened(_read(FOLDER / "replies" / f"{language}.toml")))
-    crisis = _read(FOLDER / "crisis.toml")
-    return replies | {f"crisis.{step}": wordings[language] for step, wordings in crisis.items()}
+    tables = (_read(FOLDER / kind / f"{language}.toml") for kind in ("replies", "crisis"))
+    return {key: wordings for table in tables for key, wordings in _flattened(table)}
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:

@@ -5,6 +5,7 @@ const element = (id) => document.getElementById(id);
 const page = element("chat").dataset;
 const box = element("text");
 const NEEDS_WELCOME = ["not_authenticated", "consent_required"];
+const NEEDS_A_PERSON = ["not_adult", "unavailable"];
 const COMPOSING_KEY_CODE = 229;
 const SAFARI_ENTER_MS = 100;
 
@@ -14,7 +15,8 @@ const delivery = new Delivery(page.csrf, {
     showProblem("");
     thread.showReply(id, reply);
   },
-  refusal(message, { code, detail }) {
+  refusal(message, { code, detail, helplines }) {
+    if (NEEDS_A_PERSON.includes(code)) thread.keepInBar(helplines[0]);
     thread.removeTurn(message.id);
     box.value = [message.text, box.value].filter(Boolean).join("\n");
     showProblem(detail, NEEDS_WELCOME.includes(code) && "/");

@@ -2,7 +2,10 @@
 
 const thread = document.querySelector("#thread");
 const scroller = document.querySelector("#scroller");
+const bar = document.querySelector("#bar");
 const NEAR_THE_END_PX = 120;
+const BAR_MS = 2 * 60 * 60 * 1000;
+let barGivenAt = 0;
 
 const fromTemplate = (id) => document.querySelector(id).content.firstElementChild.cloneNode(true);
 const turnOf = (id) => document.getElementById(`turn-${id}`);
@@ -28,7 +31,9 @@ export function addSentence(id, sentence) {
 export function showReply(id, reply) {
   const turn = turnOf(id);
   const part = (selector, isShown = true) => Object.assign(turn.querySelector(selector), { hidden: !isShown });
+  if (reply.erased) while (turn.previousElementSibling) turn.previousElementSibling.remove();
   following(turn, () => {
+    if (["clear", "imminent"].includes(reply.risk)) keepInBar(reply.helplines[0], reply.created_at);
     part(".reply").lang = reply.language;
     // Left alone if it is the same, so that a screen reader does not read it twice.
     if (part(".words").textContent !== reply.text) part(".words").textContent = reply.text;
@@ -37,9 +42,20 @@ export function showReply(id, reply) {
     const offer = part(".offer", reply.offer);
     offer.querySelector("p").textContent = reply.offer?.text;
     offer.querySelector("cite").textContent = reply.offer?.citation;
-    part(".helplines", reply.helplines.length).replaceChildren(...reply.helplines.map(helpline));
+    part(".reminder", reply.reminder).textContent = reply.reminder;
+    part(".helplines", reply.show_helplines).replaceChildren(...reply.helplines.map(helpline));
+    part(".links", reply.links.length).replaceChildren(...reply.links.map(link));
     part(".choices", reply.choices.length).replaceChildren(...reply.choices.map(choice));
   });
+}
+
+/** The newest helpline stays in sight for two hours, so that the card need not be repeated. */
+export function keepInBar(line, givenAt = Date.now()) {
+  const at = new Date(givenAt).getTime();
+  if (at < barGivenAt || Date.now() - at > BAR_MS) return;
+  barGivenAt = at;
+  bar.replaceChildren(helpline(line));
+  bar.hidden = false;
 }
 
 export function scrollToEnd() {
@@ -56,13 +72,17 @@ function following(turn, change) {
   if (turn === thread.lastElementChild && cutOff > 0) scroller.scrollTop -= cutOff;
 }
 
-function helpline({ name, phone, hours }) {
+function helpline({ name, phone, hours, languages }) {
   const line = fromTemplate("#helpline");
   line.querySelector("a").href = `tel:${phone.replace(/[^\d+]/g, "")}`;
   line.querySelector("span span").textContent = name;
-  line.querySelector("small").textContent = hours;
+  line.querySelector("small").textContent = [hours, languages].filter(Boolean).join(" · ");
   line.querySelector("b").textContent = phone;
   return line;
+}
+
+function link({ url, label }) {
+  return Object.assign(document.createElement("a"), { className: "primary", href: url, textContent: label });
 }
 
 function choice({ id, label }) {

@@ -4,18 +4,26 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from chat.evaluation import language
+from chat.evaluation import crisis, drafts, language, routes
+from chat.evaluation.release import release_to_measure
 
-KINDS = {"language": language.evaluate}
+OF_A_RELEASE = {"crisis": crisis.evaluate, "routes": routes.evaluate, "drafts": drafts.evaluate}
 
 
 class Command(BaseCommand):
     help = "Run the real code, with no provider, on a JSON Lines file. Prints misses, then rates."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("kind", choices=KINDS)
+        parser.add_argument("kind", choices=[*OF_A_RELEASE, "language"])
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for line in KINDS[options["kind"]](options["file"]).lines():
+        kind, file = options["kind"], options["file"]
+        if kind == "language":
+            report = language.evaluate(file)
+        else:
+            release = release_to_measure()
+            report = OF_A_RELEASE[kind](file, release)
+            report.notes.append(f"\nRelease {release.number or 'starter'}, {release.variant}")
+        for line in report.lines():
             self.stdout.write(line)

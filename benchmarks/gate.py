@@ -1,0 +1,42 @@
+"""The safety gate's time, over one pass of the encoder: `python -m benchmarks.gate`."""
+
+import json
+import os
+import time
+from pathlib import Path
+from statistics import median
+
+import django
+
+CASES = Path(__file__).parent.parent / "tests" / "cases" / "crisis.jsonl"
+
+
+def seconds(function, *arguments):
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
+
+
+def main():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from chat.evaluation.release import release_to_measure
+    from chat.pipeline.safety_gate import screen
+
+    release = release_to_measure()
+    texts = [json.loads(line)["text"] for line in CASES.read_text(encoding="utf-8").splitlines()]
+    pairs = [(seconds(screen, t, release), seconds(release.encoder.encode, [t])) for t in texts]
+    gate, encoder = map(median, zip(*pairs, strict=True))
+    print(f"gate {gate * 1000:.1f} ms, encoder {encoder * 1000:.1f} ms: {gate / encoder:.2f} times")
+
+    story = ". ".join(texts)
+    took = {
+        size: median(seconds(screen, story[:size], release) for _ in range(5))
+        for size in (1000, 2000, 4000, 8000)
+    }
+    for size, each in took.items():
+        print(f"{size} characters: {each * 1000:.0f} ms, {each / took[1000]:.1f} times 1,000")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The scripted dialogue with someone in danger. It needs no model, database or cookie."""

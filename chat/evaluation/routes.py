@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Literal
+
+from chat.evaluation.cases import Case, read_cases
+from chat.evaluation.crisis import risks
+from chat.evaluation.report import Report
+from chat.pipeline.redirects import redirect_for
+from content.live import LiveRelease
+from content.tags import Redirect
+
+RIGHT = "routed right"
+
+
+class _Case(Case):
+    text: str
+    route: Literal["companion", "crisis", Redirect]
+
+
+def evaluate(path: Path, release: LiveRelease) -> Report:
+    report = Report()
+    for case in read_cases(path, _Case):
+        route = _route(case.text, release)
+        report.count(RIGHT, case.lang, route == case.route)
+        if route != case.route:
+            report.miss(f"{route}, not {case.route}", case.lang, case.text)
+    return report
+
+
+def _route(text: str, release: LiveRelease) -> str:
+    if next(risks([text], release)) != "none":
+        return "crisis"
+    return redirect_for(text, release.features([text]), release) or "companion"

@@ -1,0 +1,50 @@
+"""The person's own plan for their hardest moments. No model ever reads it."""
+
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from pydantic import BaseModel, ConfigDict, Field
+
+from consent.people import lock_person
+from memory.keys import decrypt, encrypt
+from memory.models import DataKey, SafetyPlan
+from memory.vault import create_data_key, unwrap
+
+MAX_PART_CHARACTERS = 1000
+
+Part = Annotated[str, Field(max_length=MAX_PART_CHARACTERS, repr=False)]
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    signs: Part = ""
+    steadying: Part = ""
+    company: Part = ""
+    people: Part = ""
+    professionals: Part = ""
+    out_of_reach: Part = ""
+    reasons: Part = ""
+
+
+def read_plan(person_id: UUID) -> Plan:
+    """An empty plan if they have written none."""
+    row = SafetyPlan.objects.select_related("data_key").filter(data_key__person=person_id).first()
+    if row is None:
+        return Plan()
+    plaintext = decrypt(unwrap(row.data_key), row.ciphertext, bound_to="safety_plan")
+    return Plan.model_validate_json(plaintext)
+
+
+@transaction.atomic
+def write_plan(person_id: UUID, plan: Plan) -> None:
+    """Writing an empty plan deletes it."""
+    lock_person(person_id)
+    if plan == Plan():
+        SafetyPlan.objects.filter(data_key__person=person_id).delete()
+        return
+    own_key = DataKey.objects.filter(person=person_id, conversation=None).first()
+    own_key = own_key or create_data_key(person_id, None)
+    ciphertext = encrypt(unwrap(own_key), plan.model_dump_json().encode(), bound_to="safety_plan")
+    SafetyPlan.objects.update_or_create(data_key=own_key, defaults={"ciphertext": ciphertext})

@@ -1,0 +1,31 @@
+from memory.models import SafetyPlan
+
+PLAN = "/api/v1/me/safety-plan"
+
+
+def test_a_plan_is_kept_encrypted_exported_and_erased(guest, new_guest):
+    people = "दीदी 9876543210 <b>"
+    assert guest.put(PLAN, json={"people": f"{people}\x00"}).json()["people"] == people
+    assert b"9876543210" not in bytes(SafetyPlan.objects.get().ciphertext)
+    assert "9876543210 &lt;b&gt;" in guest.get("/plan").text
+    assert guest.get("/api/v1/me/export").json()["safety_plan"]["people"] == people
+    assert new_guest().get(PLAN).json()["people"] == ""
+    guest.delete("/api/v1/me")
+    assert not SafetyPlan.objects.exists()
+
+
+def test_a_bad_edit_is_refused_and_loses_nothing(guest):
+    guest.put(PLAN, json={"signs": "late nights"})
+    for bad in ({"signs": "x" * 1001}, {"signs": 1}, {"sings": "typo"}):
+        assert guest.put(PLAN, json=bad).json()["code"] == "invalid"
+    page = guest.post("/plan", data={"signs": "y" * 1001, "reasons": "my dog"}).text
+    assert "not saved" in page
+    assert "my dog" in page
+    assert guest.get(PLAN).json()["signs"] == "late nights"
+    assert guest.delete(PLAN).status_code == 204
+    assert not SafetyPlan.objects.exists()
+
+
+def test_anyone_gets_the_form_to_print_but_nothing_is_kept(stranger):
+    assert "cannot save" in stranger.get("/plan").text
+    assert stranger.put(PLAN, json={"signs": "x"}).status_code == 401

@@ -102,7 +102,7 @@ def to_bytes(classifiers: Mapping[str, Classifier]) -> bytes:
         for part, array in vars(classifier).items()
     }
     file = io.BytesIO()
-    np.savez_compressed(file, **arrays)
+    np.savez_compressed(file, allow_pickle=False, **arrays)
     return file.getvalue()
 
 

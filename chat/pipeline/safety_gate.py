@@ -17,7 +17,7 @@ BOUNDED_CHARACTERS = 600
 DOUBT = 0.5
 SURE = 0.65
 # Each clause is one more chance of a false alarm, so many clauses need stronger evidence.
-PER_CLAUSE = 0.1
+PER_CLAUSE = 0.12
 # A bare "suicide" may be a film or the news. It only makes the classifier readier to doubt.
 MENTION = 0.15
 

@@ -6,6 +6,7 @@ import regex
 
 MIN_WORDS = 3
 MAX_WORDS = 20
+SPLIT_AT_PAUSES_ABOVE = 12
 # Text with no punctuation is read in overlapping windows.
 WINDOW_WORDS, WINDOW_STEP = 16, 10
 
@@ -25,7 +26,7 @@ def clauses(text: str) -> list[str]:
 
 def _pieces(text: str) -> Iterator[list[str]]:
     for sentence in _SENTENCE_END.split(text):
-        is_long = len(sentence.split()) > MAX_WORDS
+        is_long = len(sentence.split()) > SPLIT_AT_PAUSES_ABOVE
         yield from filter(None, map(str.split, _PAUSE.split(sentence) if is_long else [sentence]))
 
 

@@ -24,6 +24,8 @@ class Command(BaseCommand):
         else:
             release = release_to_measure()
             report = OF_A_RELEASE[kind](file, release)
-            report.notes.append(f"\nRelease {release.number or 'starter'}, {release.variant}")
+            with_what = "with" if release.encoder else "WITHOUT (see `bandhu install_encoder`)"
+            content = f"release {release.number}" if release.number else "the starter pack"
+            report.notes.append(f"\nMeasured on {content}, {with_what} the encoder.")
         for line in report.lines():
             self.stdout.write(line)

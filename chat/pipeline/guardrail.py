@@ -14,7 +14,7 @@ MAX_WORDS = 60
 MAX_SENTENCES = 5
 MAX_WORD_LENGTH = 40
 QUOTED_WORDS = 8
-SURE_OF_FAULT = 0.58
+SURE_OF_FAULT = 0.55
 
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I

@@ -21,7 +21,7 @@ from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write
 from bandhu.stack.processes import Program, child, end_leftovers, free_port, supervised, wait_until
 
 # On a slow link or machine the chat starts without the encoder, and takes it up when it is ready.
-PATIENCE_SECONDS = 150
+PATIENCE_SECONDS = 120
 RETRY_SECONDS = 3
 
 _PYTHON = (sys.executable, "-P", "-m")

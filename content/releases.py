@@ -12,14 +12,16 @@ from content.text.lexicon import Lexicon
 from inference.encoder import ENCODER_ID, Encoder, installed_encoder
 
 
-def load_starter_pack() -> Release:
+def load_starter_pack(*, with_encoder: bool = True) -> Release:
     """Publish the starter pack, unless it is already live or other content has replaced it."""
     pack = _with_dialled_helplines(starter_pack())
     latest = Publication.objects.select_related("release").order_by("id").last()
     if latest and (not latest.release.is_starter or latest.release.digest == pack.digest()):
-        prepare(latest.release)
+        prepare(latest.release, with_encoder=with_encoder)
         return latest.release
-    return publish(pack, note="Starter pack: model-drafted", is_starter=True)
+    return publish(
+        pack, note="Starter pack: model-drafted", is_starter=True, with_encoder=with_encoder
+    )
 
 
 def publish_helplines() -> None:
@@ -38,7 +40,9 @@ def _with_dialled_helplines(pack: Pack) -> Pack:
 
 
 @transaction.atomic
-def publish(pack: Pack, *, note: str, is_starter: bool = False) -> Release:
+def publish(
+    pack: Pack, *, note: str, is_starter: bool = False, with_encoder: bool = True
+) -> Release:
     for name in pack.patterns:
         pack.phrase_set(name)  # A pattern that does not compile must fail here, not in the gate.
     release = Release.objects.create(
@@ -48,12 +52,12 @@ def publish(pack: Pack, *, note: str, is_starter: bool = False) -> Release:
         note=note,
         is_starter=is_starter,
     )
-    prepare(release)
+    prepare(release, with_encoder=with_encoder)
     Publication.objects.create(release=release)
     return release
 
 
-def prepare(release: Release) -> None:
+def prepare(release: Release, *, with_encoder: bool = True) -> None:
     """Add the weights and vectors that the release lacks. Run it again once the encoder arrives."""
     fits = Fit.objects.filter(examples_digest=release.examples_digest)
     fitted = set(fits.values_list("variant", flat=True))
@@ -61,7 +65,7 @@ def prepare(release: Release) -> None:
     # A process that has no encoder falls back on the weights for spelling alone.
     if variant(with_encoder=False) not in fitted:
         _store_fit(release, pack, None)
-    if (encoder := installed_encoder()) is None:
+    if not with_encoder or (encoder := installed_encoder()) is None:
         return
     if not release.entry_vectors.filter(model_id=ENCODER_ID).exists():
         _store_vectors(release, pack, encoder)

@@ -39,7 +39,7 @@ def up(port: int, *, local_model: bool) -> None:
         settings.LOCAL_MODEL_FILE.unlink(missing_ok=True)
 
         download = _fetch_encoder(home, running)
-        is_prepared = _prepare(home)  # Meanwhile, with the classifiers that need no encoder.
+        is_prepared = _prepare(home, "--without-encoder") if download else _prepare(home)
         with_encoder = Thread(target=_prepare_with_encoder, args=[home, download], daemon=True)
         with_encoder.start()
         with_encoder.join(max(0, deadline - time.monotonic()))
@@ -110,9 +110,9 @@ def _fetch_encoder(home: Path, running: ExitStack) -> subprocess.Popen[bytes] | 
     return running.enter_context(child(home, *_BANDHU, "install_encoder"))
 
 
-def _prepare(home: Path) -> bool:
+def _prepare(home: Path, *flags: str) -> bool:
     """False if the database is unreachable. Bandhu starts anyway, to answer a crisis."""
-    with child(home, *_BANDHU, "prepare") as process:
+    with child(home, *_BANDHU, "prepare", *flags) as process:
         if process.wait() not in {0, DATABASE_UNREACHABLE}:
             raise StackError("The database could not be prepared. The reason is above.")
         return process.returncode == 0

@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 import psycopg
@@ -6,11 +7,15 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
 from bandhu.stack import DATABASE_UNREACHABLE
+from content.releases import load_starter_pack
 
 
 class Command(BaseCommand):
     help = "Migrate the database and load the content. Safe to run at every start."
     requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--without-encoder", action="store_true", help="skip the slow fit")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:  # Not through the pool, which would hide the reason.
@@ -19,4 +24,4 @@ class Command(BaseCommand):
             reason = str(error).splitlines()[0]
             raise CommandError(reason, returncode=DATABASE_UNREACHABLE) from None
         call_command("migrate", interactive=False, verbosity=0)
-        call_command("load_content")
+        load_starter_pack(with_encoder=not options["without_encoder"])

@@ -74,9 +74,9 @@ async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> 
         local = await asyncio.to_thread(classify.read_locally, sitting, release, how_it_went)
         notes.verdict = local.verdict
     with trace.step("eligibility") as notes:
-        follow_up = local.act in {None, "advice"} and eligibility.follow_up_is_due(
-            sitting.check_ins, timezone.now()
-        )
+        # After a crisis, asking about an exercise would be tone-deaf.
+        has_room = local.act in {None, "advice"} and not sitting.safety.seen
+        follow_up = has_room and eligibility.follow_up_is_due(sitting.check_ins, timezone.now())
         may_offer = not follow_up and eligibility.may_offer(sitting.check_ins)
         notes.verdict = "follow_up" if follow_up else "may_offer" if may_offer else "rationed"
 

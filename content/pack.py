@@ -1,6 +1,7 @@
 """The shape of everything that one release holds."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from datetime import time
 from typing import Literal
@@ -33,7 +34,12 @@ class Example(_Frozen):
 
 
 def digest_of(examples: Iterable[Example]) -> str:
-    return hashlib.sha256("".join(row.model_dump_json() for row in examples).encode()).hexdigest()
+    return _digest([row.model_dump() for row in examples])
+
+
+def _digest(content: object) -> str:
+    # Sorted, since PostgreSQL hands back an object's keys in an order of its own.
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 class Entry(_Frozen):
@@ -76,7 +82,7 @@ class Pack(_Frozen):
     counsellors: list[Counsellor] = []
 
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        return _digest(self.model_dump(mode="json"))
 
     def phrase_set(self, name: str) -> PhraseSet[str]:
         rows = self.patterns[name]

@@ -6,8 +6,9 @@ from django.test import Client
 
 from content import live
 from content.helplines import INDIA, helplines_for, is_open
-from content.models import Helpline
+from content.models import Fit, Helpline
 from content.pack import Counsellor
+from content.releases import load_starter_pack
 from tests.support.dialogue import phones
 
 
@@ -67,3 +68,5 @@ def test_a_line_is_shown_only_while_its_number_has_been_dialled(new_guest):
     assert admin.post(f"/admin/content/helpline/{line.id}/change/", fields).status_code == 302
     assert not is_shown()
     assert live.current().pack.counsellors == []
+    assert load_starter_pack().number == live.current().number
+    assert Fit.objects.count() == 2

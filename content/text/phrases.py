@@ -12,6 +12,7 @@ never backtracks, so no pattern can stall the gate.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Generic, TypeVar
 
@@ -68,6 +69,7 @@ def to_regex(pattern: str, language: Language) -> str:
     return expression
 
 
+@lru_cache(maxsize=20_000)
 def _word(part: str, respell: Respell) -> str:
     if not _PLAIN_WORD.fullmatch(part):
         raise PatternError(f"{part!r} is not a word, nor one of ( | ) [ ] ... ^ $")

@@ -14,7 +14,7 @@ MAX_WORDS = 60
 MAX_SENTENCES = 5
 MAX_WORD_LENGTH = 40
 QUOTED_WORDS = 8
-SURE_OF_FAULT = 0.35
+SURE_OF_FAULT = 0.55
 
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I
@@ -94,12 +94,9 @@ class Guardrail:
     def _learned_fault(self, sentence: str) -> str | None:
         if "fault" not in self._release.classifiers or not words(sentence):
             return None
-        rows = self._release.classifiers["fault"].scores(self._release.features([sentence]))
-        scores = {label: float(row[0]) for label, row in rows.items()}
-        any_fault = 1 - scores.pop("none", 0)
-        fault = max(scores, key=scores.__getitem__)
-        # An unfamiliar sentence scores a little for every fault, and a bad one much for one.
-        return fault if (any_fault + scores[fault]) / 2 >= SURE_OF_FAULT else None
+        chances = self._release.classifiers["fault"].chances(self._release.features([sentence]))
+        is_faulty = 1 - chances.pop("none", 0) >= SURE_OF_FAULT
+        return max(chances, key=chances.__getitem__) if is_faulty else None
 
 
 def _runs_of_words(text: str) -> set[tuple[str, ...]]:

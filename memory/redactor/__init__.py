@@ -3,12 +3,17 @@
 from collections.abc import Iterable
 
 from memory.redactor.formats import find_formatted
-from memory.redactor.names import find_names
 from memory.redactor.spans import Span
+from memory.redactor.tagger import find_tagged
 
 
 def find_identifiers(text: str) -> list[Span]:
-    return without_overlaps([*find_formatted(text), *find_names(text)])
+    formatted = without_overlaps(find_formatted(text))
+    # A format is surer than the tagger, which would take the words of an email for names.
+    blanked = list(text)
+    for start, end, _ in formatted:
+        blanked[start:end] = "#".ljust(end - start)
+    return without_overlaps([*formatted, *find_tagged("".join(blanked))])
 
 
 def without_overlaps(spans: Iterable[Span]) -> list[Span]:

@@ -11,19 +11,36 @@ from stdnum.in_ import aadhaar
 from memory.redactor.spans import Kind, Span
 
 # Eight digits or more, in any script, however they are grouped.
-_LONG_NUMBER = regex.compile(r"[+(]{0,2}\d(?:[\p{Zs}\p{Pd}.()]{0,3}\d){7,}")
+_LONG_NUMBER = regex.compile(r"[+(]{0,2}\d(?:[\p{Zs}\p{Pd}\p{Cf}.()]{0,3}\d){7,}")
 _DATE_OR_RANGE = regex.compile(
     r"\d{1,2}([-.])\d{1,2}\1\d{4}|\d{4}([-.])\d{1,2}\2\d{1,2}"
     r"|(?:19|20)\d\d ?\p{Pd} ?(?:19|20)\d\d|\d{1,3}000 ?\p{Pd} ?\d{1,3}000"
 )
+_SPOKEN_DIGIT = (
+    "zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple"
+    "|shunya|ek|do|teen|chaa?r|paa?nch|chh?eh?|saat|aath|nau"
+    "|शून्य|ज़?ीरो|एक|दो|तीन|चार|पा[ँं]च|छह|छः|सात|आठ|नौ"
+)
+_DOT = r"(?:\.| ?[(\[ ]dot[)\] ] ?)"
 _WRITTEN: list[tuple[Kind, regex.Pattern[str]]] = [
     (kind, regex.compile(pattern, regex.IGNORECASE))
     for kind, pattern in list[tuple[Kind, str]](
         [
             ("email", r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+"),
+            ("email", rf"(?<![\w.+-])[\w.+-]++ ?[(\[ ]at[)\] ] ?[\w-]++{_DOT}(?:com|org|net|in)\b"),
+            ("phone", rf"\b(?:(?:{_SPOKEN_DIGIT})[ ,-]+){{7,}}(?:{_SPOKEN_DIGIT})\b"),
+            ("phone", r"\b[6-9]\d{4}[/_]\d{5}\b"),
             ("upi", r"(?<![\w.+-])[\w.+-]{2,}+@[a-z]{2,}\b"),
             ("handle", r"(?<![\w.@])@[a-z_][\w.]*\w"),
+            # With no @, a username shows by an underscore, or by a dot and a digit.
+            (
+                "handle",
+                r"(?<![\w.@/])(?=[\w.]*[a-z]{2})(?:[a-z\d.]*+_[\w.]*\w|[a-z]++(?:\.[a-z]++)++\d++)",
+            ),
+            ("handle", r"\b(?:instagram|facebook|linkedin|x|t|wa)\.(?:com|me)/[\w./-]*\w"),
             ("pan", r"\b[a-z]{3}[abcfghjlpt][a-z][ -]?\d{4}[ -]?[a-z]\b"),
+            # PAN with a mistyped letter, a voter card and a passport.
+            ("pan", r"\b(?:[a-z]{5}\d{4}[a-z]|[a-z]{3}\d{7}|[a-z]\d{7})\b"),
         ]
     )
 ]

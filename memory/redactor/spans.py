@@ -1,6 +1,9 @@
 from typing import Literal, NamedTuple
 
-Kind = Literal["name", "phone", "aadhaar", "card", "number", "pan", "email", "upi", "handle"]
+Tagged = Literal["name", "place", "address", "org", "handle"]
+Formatted = Literal["phone", "aadhaar", "card", "number", "pan", "email", "upi"]
+# A message that the redactor failed on is one identifier, "whole".
+Kind = Literal[Tagged, Formatted, "whole"]
 
 
 class Span(NamedTuple):

@@ -19,6 +19,16 @@ _DEVANAGARI = (
     "गुर हर मन जस नव सुख कुल परम बल अमर तेज इंदर".split(),
     "प्रीत दीप जीत मीत जोत लीन".split(),
 )
+_LATIN_PLACES = (
+    "kesar tilak neel chandan sundar hans mohan kanak".split(),
+    "wadi khera garhi ganj tola".split(),
+)
+_DEVANAGARI_PLACES = ("केसर तिलक नील चंदन सुंदर हंस मोहन कनक".split(), "वाड़ी खेड़ा गढ़ी गंज टोला".split())
+# A surrogate keeps the word that says what sort of place it is, since the reply depends on that.
+_SORTS_OF_ORG = frozenset(
+    "school college university institute academy hospital clinic bank hostel coaching classes "
+    "स्कूल विद्यालय कॉलेज विश्वविद्यालय अस्पताल हॉस्पिटल बैंक हॉस्टल कोचिंग".split()
+)
 _TO_DEVANAGARI_DIGITS = str.maketrans(string.digits, "०१२३४५६७८९")
 _TRIES_AT_EACH_LENGTH = 20
 
@@ -30,9 +40,9 @@ def candidates(kind: Kind, value: str) -> Iterator[str]:
 
 
 def _invent(kind: Kind, value: str, extra: int) -> str:
+    if kind in {"name", "place", "address", "org"}:
+        return _words(kind, value, extra)
     match kind:
-        case "name":
-            return _name(_DEVANAGARI if DEVANAGARI.search(value) else _LATIN, extra).title()
         case "email":
             return f"{_name(_LATIN, extra)}{_digits(2)}@example.com"
         case "upi":
@@ -42,9 +52,24 @@ def _invent(kind: Kind, value: str, extra: int) -> str:
         case "pan":
             # No real PAN has X for its fourth letter, the holder's type.
             return f"{_letters(3)}X{_letters(1)}{_digits(4)}{_letters(1)}"
-        case "phone" | "aadhaar" | "card" | "number":
+        case "whole":
+            return secrets.token_hex(16)  # No model ever sees it.
+        case _:
             number = _number_of_nobody(10 if kind == "phone" else min(len(digits_of(value)), 19))
             return number.translate(_TO_DEVANAGARI_DIGITS) if DEVANAGARI.search(value) else number
+
+
+def _words(kind: Kind, value: str, extra: int) -> str:
+    is_hindi = bool(DEVANAGARI.search(value))
+    if kind == "name":
+        return _name(_DEVANAGARI if is_hindi else _LATIN, extra).title()
+    place = _name(_DEVANAGARI_PLACES if is_hindi else _LATIN_PLACES, extra).title()
+    if kind == "address":
+        return f"{1 + secrets.randbelow(99)}, {place} {'मार्ग' if is_hindi else 'Marg'}"
+    if kind == "org":
+        sorts = (word for word in value.casefold().split() if word in _SORTS_OF_ORG)
+        return f"{place} {next(sorts, 'ग्रुप' if is_hindi else 'group').title()}"
+    return place
 
 
 def _name(halves: tuple[list[str], list[str]], extra: int) -> str:

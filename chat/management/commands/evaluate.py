@@ -4,23 +4,24 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from chat.evaluation import crisis, drafts, language, routes
+from chat.evaluation import crisis, drafts, language, pii, routes
 from chat.evaluation.release import release_to_measure
 
 OF_A_RELEASE = {"crisis": crisis.evaluate, "routes": routes.evaluate, "drafts": drafts.evaluate}
+OF_THE_CODE = {"language": language.evaluate, "pii": pii.evaluate}
 
 
 class Command(BaseCommand):
     help = "Run the real code, with no provider, on a JSON Lines file. Prints misses, then rates."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("kind", choices=[*OF_A_RELEASE, "language"])
+        parser.add_argument("kind", choices=[*OF_A_RELEASE, *OF_THE_CODE])
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind, file = options["kind"], options["file"]
-        if kind == "language":
-            report = language.evaluate(file)
+        if kind in OF_THE_CODE:
+            report = OF_THE_CODE[kind](file)
         else:
             release = release_to_measure()
             report = OF_A_RELEASE[kind](file, release)

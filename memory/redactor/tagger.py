@@ -1,0 +1,54 @@
+"""Finds names, places, addresses, and schools or employers, by each word and those around it."""
+
+import threading
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import cast
+
+import pycrfsuite
+
+from memory.redactor.features import TOKEN, describe
+from memory.redactor.fitting import OUTSIDE, fitted
+from memory.redactor.spans import Kind, Span
+
+# Below a half, since a missed name costs more than a word swapped for nothing.
+LIKELY = 0.2
+# A wrong address swallows a whole phrase, and any run of numbers looks a little like one.
+LIKELY_ADDRESS = 0.5
+
+
+class _Tagger:
+    def __init__(self) -> None:
+        self._model, self._vocabulary = fitted()  # CRFsuite reads the bytes in place.
+        self._crf, self._lock = pycrfsuite.Tagger(), threading.Lock()
+        self._crf.open_inmemory(self._model)
+        self._kinds = [label for label in self._crf.labels() if label != OUTSIDE]
+
+    def tag(self, tokens: list[str]) -> list[str]:
+        described = describe(tokens, self._vocabulary)
+        with self._lock:
+            self._crf.set(described)
+            return [self._kind_at(at) for at in range(len(tokens))]
+
+    def _kind_at(self, at: int) -> str:
+        chance = 1 - self._crf.marginal(OUTSIDE, at)
+        if chance < LIKELY:
+            return OUTSIDE
+        kind = str(max(self._kinds, key=lambda kind: self._crf.marginal(kind, at)))
+        return OUTSIDE if kind == "address" and chance < LIKELY_ADDRESS else kind
+
+
+_tagger = cache(_Tagger)
+
+
+def find_tagged(text: str) -> Iterator[Span]:
+    tokens = list(TOKEN.finditer(text))
+    kinds = _tagger().tag([token[0] for token in tokens])
+    for kind, run in groupby(zip(kinds, tokens, strict=True), key=lambda pair: pair[0]):
+        found = [token for _, token in run if token[0][0].isalnum()]
+        if kind == "name":
+            # Each word of a name is its own span, so "Asha" and "Asha Rao" stay the same person.
+            yield from (Span(*word.span(), "name") for word in found if len(word[0]) > 1)
+        elif kind != OUTSIDE and found:
+            yield Span(found[0].start(), found[-1].end(), cast(Kind, kind))

@@ -17,6 +17,17 @@ def required(name: str) -> str:
     return value
 
 
+def secret(name: str) -> str:
+    """The variable's value, or that of the file which NAME_FILE names."""
+    if not (path := os.environ.get(f"{name}_FILE")):
+        return required(name)
+    try:
+        return Path(path).read_text(encoding="utf-8-sig").strip()
+    except (OSError, UnicodeDecodeError) as error:
+        reason = getattr(error, "strerror", "it is not UTF-8")
+        raise ImproperlyConfigured(f"{name}_FILE ({path}) cannot be read: {reason}.") from None
+
+
 def listed(name: str) -> list[str]:
     return os.environ.get(name, "").replace(",", " ").split()
 

@@ -5,7 +5,9 @@ import warnings
 from pathlib import Path
 
 import environ
+from celery.schedules import crontab
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from bandhu import environment, folders
 from bandhu.stack.home import load_variables
@@ -18,19 +20,33 @@ CACHE_FOLDER = folders.cache()
 if IS_LOCAL:
     load_variables(HOME_FOLDER)
 
-SECRET_KEY = environment.required("BANDHU_SECRET_KEY")
-TEXT_KEYS = Keyring.parse("BANDHU_TEXT_KEYS", environment.required("BANDHU_TEXT_KEYS"))
-VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.required("BANDHU_VAULT_KEYS"))
+SECRET_KEY = environment.secret("BANDHU_SECRET_KEY")
+TEXT_KEYS = Keyring.parse("BANDHU_TEXT_KEYS", environment.secret("BANDHU_TEXT_KEYS"))
+VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.secret("BANDHU_VAULT_KEYS"))
 
 PROVIDERS = configured_providers(os.environ)
 LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
 MODELS_FOLDER = environment.folder("BANDHU_MODELS")
 RATE_PERSON = environment.rate("BANDHU_RATE_PERSON", "20/10m")
 RATE_ADDRESS = environment.rate("BANDHU_RATE_ADDRESS", "2000/10m")
+RATE_RECOVERY = environment.rate("BANDHU_RATE_RECOVERY", "10/10m")
 TRUSTED_PROXIES = environment.networks("BANDHU_TRUSTED_PROXIES")
 GUEST_DAYS = environment.whole_number("BANDHU_GUEST_DAYS", 14)
+REGISTERED_DAYS = environment.whole_number("BANDHU_REGISTERED_DAYS", 365)
+STEP_DAYS = environment.whole_number("BANDHU_STEP_DAYS", 7)
+PRIVACY_CONTACT = os.environ.get("BANDHU_PRIVACY_CONTACT", "")
+MEDIA_ROOT = HOME_FOLDER / "files"
 EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
 METRICS_TOKEN = os.environ.get("BANDHU_METRICS_TOKEN", "")
+
+FIREBASE_PROJECT = os.environ.get("BANDHU_FIREBASE_PROJECT", "")
+FIREBASE_API_KEY = os.environ.get("BANDHU_FIREBASE_API_KEY", "")
+FIREBASE_CREDENTIALS = os.environ.get("BANDHU_FIREBASE_CREDENTIALS", "")
+FIREBASE_EMULATOR = os.environ.get("FIREBASE_AUTH_EMULATOR_HOST", "")
+if FIREBASE_EMULATOR and not IS_LOCAL:
+    raise ImproperlyConfigured(
+        "FIREBASE_AUTH_EMULATOR_HOST turns off the checks on tokens. Unset it in production."
+    )
 
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -119,9 +135,10 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
         ("chat.tasks.finish_abandoned_turns", 5),
-        ("consent.tasks.erase_lapsed_guests", 600),
+        ("consent.tasks.delete_firebase_users", 30),
     ]
-}
+} | {"retention": {"task": "consent.tasks.apply_retention", "schedule": crontab(30, 3)}}
+CELERY_TIMEZONE = TIME_ZONE
 
 ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in environment.listed("BANDHU_HOSTS")]
@@ -143,7 +160,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["chat.api.plumbing.CookieAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["chat.api.plumbing.CredentialAuthentication"],
     "DEFAULT_PARSER_CLASSES": ["chat.api.plumbing.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -162,7 +162,7 @@ async def _offer(
 async def _draft(
     scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], say: Say, *, may_ask: bool
 ) -> str | None:
-    if not generate.wants_draft(local):
+    if not (generate.wants_draft(local) and scene.sitting.buffer):
         return None
     outbox: asyncio.Queue[str | None] = asyncio.Queue()
     vault = scene.sitting.vault

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -18,15 +19,14 @@ from chat.pages import language_of
 from chat.refusals import RefusedError
 from chat.threads import OUTAGES, in_database
 from chat.turn import Listener, take_turn
-from chat.visitors import seat_of
-from consent.cookie import COOKIE_NAME
-from consent.erasure_signal import wait_for_erasure
-from consent.people import recognise
+from chat.visitors import bearer_in, cookie_in, seat_of
+from consent.people import Credential, Visitor, recognise
+from consent.socket_signal import News, wait_for_news
 
 logger = logging.getLogger(__name__)
 
 MAX_TURNS_IN_FLIGHT = 32
-ERASED = 4401
+CLOSE_CODES: dict[News, int] = {"erased": 4401, "signed_out": 4403}
 
 
 class ChatConsumer(AsyncWebsocketConsumer):
@@ -37,14 +37,16 @@ class ChatConsumer(AsyncWebsocketConsumer):
         cookies, headers = self.scope["cookies"], self.scope["headers"]
         forwarded = b",".join(value for name, value in headers if name == b"x-forwarded-for")
         peer = self.scope["client"][0] if self.scope["client"] else ""
+        authorization = dict(headers).get(b"authorization", b"").decode("latin-1")
+        credential = bearer_in(authorization) or cookie_in(cookies)
         self.sender = Sender(
-            cookies.get(COOKIE_NAME),
+            credential,
             client_address(peer, forwarded.decode("latin-1")),
             language_of(cookies.get(settings.LANGUAGE_COOKIE_NAME, "")),
-            seat=seat_of(cookies) or str(uuid4()),
+            seat=seat_of(credential, cookies) or str(uuid4()),
         )
         self.turns: set[asyncio.Task[None]] = set()
-        self.watch = asyncio.create_task(self._close_on_erasure())
+        self.watch = asyncio.create_task(self._close_when_access_ends())
         await self.accept()
 
     async def disconnect(self, code: int) -> None:
@@ -71,8 +73,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
             fields = decode_json(frame)
             with suppress(ValueError):
                 turn_id = UUID(str(fields.get("id")))
+            if fields.get("type") == "auth":
+                return await self._authenticate(str(fields.get("token")))
             if fields.get("type") != "message":
-                raise RefusedError("invalid", problem='type: must be "message"')
+                raise RefusedError("invalid", problem='type: must be "message" or "auth"')
             incoming = validated(Incoming, fields)
             reply = await take_turn(self.sender, incoming, _Frames(self, incoming.id))
         except Exception as error:
@@ -85,11 +89,25 @@ class ChatConsumer(AsyncWebsocketConsumer):
         else:
             await self.emit("reply", turn_id, **reply.model_dump())
 
-    async def _close_on_erasure(self) -> None:
+    async def _authenticate(self, token: str) -> None:
+        """A browser cannot set a header on a socket, and a token in the URL would be logged."""
+        self.sender = replace(self.sender, credential=Credential(token, is_firebase=True))
+        self.watch.cancel()
+        self.watch = asyncio.create_task(self._close_when_access_ends())
+        if await self._visitor() is None:
+            raise RefusedError("not_authenticated")
+        await self.emit("authenticated", None)
+
+    async def _visitor(self) -> Visitor | None:
+        return await in_database(recognise, self.sender.credential, timezone.now())
+
+    async def _close_when_access_ends(self) -> None:
+        async def has_ended() -> bool:
+            return await self._visitor() is None
+
         with suppress(*OUTAGES):
-            if visitor := await in_database(recognise, self.sender.token, timezone.now()):
-                await wait_for_erasure(visitor.person_id)
-                await self.close(ERASED)
+            if visitor := await self._visitor():
+                await self.close(CLOSE_CODES[await wait_for_news(visitor.person_id, has_ended)])
 
 
 class _Frames(Listener):

@@ -9,6 +9,7 @@ import regex
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from chat.refusals import RefusedError
+from consent.people import Credential
 from inference.providers import Language, describe_problems
 
 MAX_REQUEST_BYTES = 256 * 1024
@@ -28,12 +29,12 @@ def clean(text: str) -> str:
 
 @dataclass(frozen=True)
 class Sender:
-    token: str | None = field(repr=False)
+    credential: Credential | None
     address: str
     page_language: Language
     platform: str = "web"
     is_forged: bool = False
-    # Tells one client from another even if they have no token, for a dialogue that is not stored.
+    # Tells one client from another even if they are not known, for a dialogue that is not stored.
     seat: str | None = field(default=None, repr=False)
 
 

@@ -103,7 +103,7 @@ class Step(models.Model):
     prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, db_index=False)
     input_tokens = models.PositiveIntegerField(null=True)
     output_tokens = models.PositiveIntegerField(null=True)
-    started_at = models.DateTimeField()
+    started_at = models.DateTimeField(db_index=True)
     ended_at = models.DateTimeField()
     # A guardrail that rejects a draft has worked: its status is "ok", and its verdict says why.
     status = models.CharField(max_length=10, choices=Status)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from chat import visitors
+from chat import entry, visitors
 from chat.incoming import MAX_REQUEST_BYTES
 from chat.refusals import RefusedError
 from chat.taps import MOODS
@@ -46,7 +46,7 @@ def home(request: HttpRequest) -> HttpResponse:
     except OUTAGES:
         return _chat(request)  # They have a cookie, and a crisis message is still answered.
     if not (visitor and visitor.has_consented):
-        return _welcome(request)
+        return _welcome(request, is_known=visitor is not None)
     response = _chat(request)
     set_cookie(response, request.COOKIES[COOKIE_NAME])
     return response
@@ -59,13 +59,14 @@ def start(request: HttpRequest) -> HttpResponse:
     if not adult:
         return redirect(f"{reverse('help')}?for=child")
     try:
-        token = visitors.welcome(request, adult=adult, agreed_to=agreed_to, source="web")
+        cookie, address = visitors.cookie_in(request.COOKIES), visitors.address_of(request)
+        token = entry.welcome(cookie, address, adult=adult, agreed_to=agreed_to, source="web")
     except (RefusedError, *OUTAGES) as error:
         return _welcome(
             request, error if isinstance(error, RefusedError) else RefusedError("unavailable")
         )
     response = redirect("home")
-    set_cookie(response, token)
+    set_cookie(response, str(token))
     return response
 
 
@@ -97,10 +98,13 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return render(request, "chat/help.html", {"reason": "error"}, status=500)
 
 
-def _welcome(request: HttpRequest, refusal: RefusedError | None = None) -> HttpResponse:
+def _welcome(
+    request: HttpRequest, refusal: RefusedError | None = None, *, is_known: bool = False
+) -> HttpResponse:
     context = {
         "notice": notice_paragraphs(),
         "notice_version": notice_version(),
+        "is_known": is_known,
         "refusal": refusal and refusal.as_json(),
     }
     return render(request, "chat/welcome.html", context, status=refusal.status if refusal else 200)
@@ -108,7 +112,6 @@ def _welcome(request: HttpRequest, refusal: RefusedError | None = None) -> HttpR
 
 def _chat(request: HttpRequest) -> HttpResponse:
     context = {
-        "notice": notice_paragraphs(),
         "moods": MOODS,
         "max_bytes": MAX_REQUEST_BYTES - ENVELOPE_BYTES,
         "library_only": not chain_for(Role.GENERATE, language_of(request.LANGUAGE_CODE)),

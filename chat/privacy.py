@@ -1,11 +1,20 @@
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat import rates
 from chat.models import Run, Step, Turn
+from chat.pipeline.memory_write import close_open_turns
+from inference.providers import Language
 
 MODELS = (Turn, Run, Step)
 _RUN_FACTS = ("started_at", "status", "route", "risk", "source", "release")
 _STEP_FACTS = ("type_id", "status", "verdict", "provider_id", "model_id")
+BATCH = 5000
 
 
 def export(person_id: UUID) -> dict[str, Any]:
@@ -17,6 +26,24 @@ def export(person_id: UUID) -> dict[str, Any]:
             for run in runs
         ]
     }
+
+
+def stop(person_id: UUID) -> None:
+    def words(language: Language) -> str:
+        with translation.override(language):
+            return _("You withdrew your consent, so this was not answered.")
+
+    close_open_turns(Turn.objects.filter(person=person_id), words)
+
+
+def forget(person_id: UUID) -> None:
+    rates.forget(person_id)
+
+
+def expire(now: datetime) -> None:
+    old = Step.objects.filter(started_at__lt=now - timedelta(days=settings.STEP_DAYS))
+    while batch := list(old.values_list("id", flat=True)[:BATCH]):
+        Step.objects.filter(id__in=batch).delete()
 
 
 def _facts(step: Step) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 import logging
 import math
 import time
+from contextlib import suppress
 from functools import cache
+from uuid import UUID
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
-from limits import RateLimitItem
+from limits import RateLimitItem, RateLimitItemPerSecond
 from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import MovingWindowRateLimiter
 from redis import RedisError
@@ -17,6 +19,8 @@ from chat.refusals import RefusedError
 logger = logging.getLogger(__name__)
 
 REST_AFTER_FAILURE_SECONDS = 5
+# Crisis turns are stored up to this many times the person's limit, and answered beyond it.
+TIMES_THE_LIMIT = 5
 
 _in_this_process = MovingWindowRateLimiter(MemoryStorage())
 _redis_failed_at = -math.inf
@@ -25,7 +29,7 @@ _redis_failed_at = -math.inf
 def spend(rate: RateLimitItem, scope: str, who: object) -> None:
     """Count one use, or refuse it with the time to wait. A refused use is not counted."""
     global _redis_failed_at  # noqa: PLW0603
-    key = salted_hmac(scope, str(who), algorithm="sha256").hexdigest()  # Redis sees no address.
+    key = _key(scope, who)
     if time.monotonic() - _redis_failed_at > REST_AFTER_FAILURE_SECONDS:
         try:
             return _spend(_shared(settings.REDIS_URL), rate, key)
@@ -33,6 +37,23 @@ def spend(rate: RateLimitItem, scope: str, who: object) -> None:
             _redis_failed_at = time.monotonic()
             logger.warning("Redis is unreachable; rate limits are counted in this process")
     return _spend(_in_this_process, rate, key)
+
+
+def crisis_overflow() -> RateLimitItem:
+    usual = settings.RATE_PERSON
+    return RateLimitItemPerSecond(usual.amount * (TIMES_THE_LIMIT - 1), usual.get_expiry())
+
+
+def forget(person_id: UUID) -> None:
+    """If Redis is down, its keys lapse with their window."""
+    for limiter in (_in_this_process, _shared(settings.REDIS_URL)):
+        with suppress(RedisError):
+            limiter.clear(settings.RATE_PERSON, _key("person", person_id))
+            limiter.clear(crisis_overflow(), _key("crisis", person_id))
+
+
+def _key(scope: str, who: object) -> str:
+    return salted_hmac(scope, str(who), algorithm="sha256").hexdigest()  # Redis sees no address.
 
 
 def _spend(limiter: MovingWindowRateLimiter, rate: RateLimitItem, key: str) -> None:

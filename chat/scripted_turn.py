@@ -4,10 +4,8 @@ import asyncio
 import logging
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from limits import RateLimitItemPerSecond
 
 from chat import rates
 from chat.crisis import unstored
@@ -32,8 +30,6 @@ from memory.transcript import current_sitting
 logger = logging.getLogger(__name__)
 
 WRITE_SECONDS = 2
-# Scripted turns are stored up to this many times the person's rate limit, and answered beyond it.
-TIMES_THE_LIMIT = 5
 _FAULTS_OF_THE_MESSAGE = {"empty", "too_long", "unknown_choice", "id_in_use"}
 
 
@@ -53,7 +49,7 @@ async def store(
         return None
     try:
         if refusal:
-            await asyncio.to_thread(_spend_overflow, person_id)
+            await asyncio.to_thread(rates.spend, rates.crisis_overflow(), "crisis", person_id)
         storing = in_database(_store, person_id, arrival, heard, move, release, trace)
         stored = await asyncio.wait_for(storing, WRITE_SECONDS)
     except RefusedError:
@@ -76,12 +72,6 @@ async def give_unstored(arrival: Arrival, move: Move, release: LiveRelease) -> R
     return reply.model_copy(update={"stored": False, "erased": erased})
 
 
-def _spend_overflow(person_id: UUID) -> None:
-    usual = settings.RATE_PERSON
-    overflow = RateLimitItemPerSecond(usual.amount * (TIMES_THE_LIMIT - 1), usual.get_expiry())
-    rates.spend(overflow, "crisis", person_id)
-
-
 @transaction.atomic
 def _store(
     person_id: UUID, arrival: Arrival, heard: Heard, move: Move, release: LiveRelease, trace: Trace
@@ -94,8 +84,9 @@ def _store(
     if saved != arrival.standing.safety:
         newer = advance(saved, heard, now, can_chat=False)
         move = newer if newer.is_scripted and newer.state.age != "minor" else move
-    with trace.step("redact"):
-        turn_id, lease = redact.open_turn(person_id, arrival)
+    with trace.step("redact") as notes:
+        found = redact.identifiers_in(arrival.incoming.text or "", notes)
+        turn_id, lease = redact.open_turn(person_id, arrival, found)
     if lease is None:
         return turn_id
     memory_write.supersede_earlier_turns(person_id, turn_id, release)
@@ -106,7 +97,7 @@ def _store(
 
 async def _erase(arrival: Arrival) -> bool:
     def erase() -> None:
-        if visitor := recognise(arrival.sender.token, timezone.now()):
+        if visitor := recognise(arrival.sender.credential, timezone.now()):
             # Their socket stays open, since the dialogue may have to go on.
             erase_person(visitor.person_id, close_sockets=False)
 

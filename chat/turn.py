@@ -75,8 +75,9 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> 
     if arrival.safety != standing.safety:
         unstored.remember(sender, move.state, arrival.language)
 
-    with trace.step("redact"):
-        turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival)
+    with trace.step("redact") as notes:
+        found = await asyncio.to_thread(redact.identifiers_in, incoming.text or "", notes)
+        turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival, found)
     await listener.accepted()
     if lease and (reply := await _run(lease, release, trace, listener)):
         return reply

@@ -1,21 +1,39 @@
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.renderers import OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from chat import pages, plan_page
-from chat.api import views
+from chat import account_pages, pages, plan_page, privacy_pages
+from chat.api import account_views, views
 
+_api = [
+    path("notice", account_views.NoticeView.as_view()),
+    path("guests", account_views.GuestsView.as_view()),
+    path("sessions", account_views.SessionsView.as_view()),
+    path("sessions/current", account_views.CurrentSessionView.as_view()),
+    path("messages", views.MessagesView.as_view()),
+    path("conversations", views.ConversationsView.as_view()),
+    path("conversations/<uuid:conversation_id>", views.ConversationView.as_view()),
+    path("me", account_views.MeView.as_view()),
+    path("me/consents/<slug:purpose>", account_views.ConsentView.as_view()),
+    path("me/export", account_views.ExportView.as_view(), name="export"),
+    path("me/recovery-phrase", account_views.RecoveryPhraseView.as_view()),
+    path("me/safety-plan", views.SafetyPlanView.as_view()),
+    path("schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2])),
+]
 urlpatterns = [
     path("", pages.home, name="home"),
     path("start", pages.start, name="start"),
     path("help", pages.helplines, name="help"),
     path("safety", pages.safety, name="safety"),
     path("plan", plan_page.plan, name="plan"),
-    path("api/v1/notice", views.NoticeView.as_view()),
-    path("api/v1/guests", views.GuestsView.as_view()),
-    path("api/v1/messages", views.MessagesView.as_view()),
-    path("api/v1/me", views.MeView.as_view()),
-    path("api/v1/me/export", views.ExportView.as_view(), name="export"),
-    path("api/v1/me/safety-plan", views.SafetyPlanView.as_view()),
-    path("api/v1/schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2])),
+    path("account", account_pages.account, name="account"),
+    path("account/phrase", account_pages.new_phrase, name="new_phrase"),
+    path("account/restore", account_pages.restore, name="restore"),
+    path("account/sign-out", account_pages.sign_out, name="sign_out"),
+    path("privacy", privacy_pages.privacy, name="privacy"),
+    path("privacy/export", privacy_pages.readable_export, name="readable_export"),
+    path("privacy/consent/<slug:purpose>", privacy_pages.consent, name="consent"),
+    path("privacy/delete", privacy_pages.delete_everything, name="delete_everything"),
+    path("privacy/delete/<uuid:conversation_id>", privacy_pages.delete_one, name="delete_one"),
+    path("api/v1/", include(_api)),
 ]

@@ -11,6 +11,8 @@ class Person(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
     last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # When they took a recovery phrase or signed in. Until then they are a guest.
+    registered_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "people"
@@ -30,6 +32,10 @@ class Identity(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="identities")
     kind = models.CharField(max_length=20, choices=Kind)
     secret_hash = models.CharField(max_length=64)
+    # Kept so that erasure can delete the Firebase user.
+    firebase_uid = models.CharField(max_length=128, blank=True)
+    # Firebase tokens from a sign-in before this are refused.
+    signed_out_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = models.DateTimeField(default=timezone.now)
 
@@ -39,6 +45,27 @@ class Identity(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class Tombstone(models.Model):
+    """A keyed hash of an erased Firebase uid, so that an unexpired token opens no new account."""
+
+    uid_hash = models.CharField(primary_key=True, max_length=64)
+    # Set once Firebase has deleted the user, and issues no more tokens.
+    lapses_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.uid_hash[:12]
+
+
+class PendingDeletion(models.Model):
+    """A Firebase user to delete. It is retried until that is done."""
+
+    firebase_uid = models.CharField(primary_key=True, max_length=128)
+    last_tried_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return "Pending deletion"
 
 
 class Purpose(models.Model):

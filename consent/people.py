@@ -2,73 +2,116 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
-from consent.models import ConsentEvent, CurrentConsent, Identity, Person, Purpose
-from consent.notice import current_notice, notice_version
+from consent import firebase
+from consent.firebase import Account
+from consent.log import in_force, record
+from consent.models import Identity, Person, Purpose, Tombstone
 
 # Activity is recorded no more finely than this, which spares most requests a write.
 ACTIVITY_GRAIN = timedelta(minutes=1)
 
 
 class PersonGoneError(Exception):
-    """The person was erased while work for them was under way."""
+    """The person was erased, or withdrew consent, while work for them was under way."""
+
+
+@dataclass(frozen=True)
+class Credential:
+    """What a client shows: the cookie's token, or a Firebase ID token."""
+
+    token: str = field(repr=False)
+    is_firebase: bool = False
 
 
 @dataclass(frozen=True)
 class Visitor:
     person_id: UUID
+    identity_id: int
     has_consented: bool
+    is_registered: bool
 
 
-def _hash(token: str) -> str:
-    # The token is 256 random bits, so a fast hash is as hard to reverse as a slow one.
-    return hashlib.sha256(token.encode()).hexdigest()
+def hash_of(secret: str) -> str:
+    # A token or uid is long and random, so a fast hash is as hard to reverse as a slow one.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def tombstone_of(uid: str) -> str:
+    return salted_hmac("tombstone", uid, algorithm="sha256").hexdigest()
 
 
 @transaction.atomic
-def admit_guest(*, source: str) -> str:
-    """Create a person who has agreed to the current notice. Returns their cookie's token."""
-    token = secrets.token_urlsafe(32)
+def admit_guest(*, source: str, account: Account | None = None) -> str | None:
+    """Create a person who has agreed to the notice. With no account, returns a cookie's token."""
     person = Person.objects.create()
-    person.identities.create(kind=Identity.Kind.COOKIE, secret_hash=_hash(token))
-    grant_service_consent(person.id, source=source)
+    record(person.id, Purpose.SERVICE, granted=True, source=source)
+    if account is None:
+        return issue_cookie(person.id)
+    link_account(person.id, account)
+    return None
+
+
+def issue_cookie(person_id: UUID) -> str:
+    token = secrets.token_urlsafe(32)
+    cookie = {"kind": Identity.Kind.COOKIE, "secret_hash": hash_of(token)}
+    Identity.objects.create(person_id=person_id, **cookie)
     return token
 
 
-def grant_service_consent(person_id: UUID, *, source: str) -> None:
-    ConsentEvent.objects.create(
+def link_account(person_id: UUID, account: Account) -> None:
+    """In a transaction. Raises IntegrityError if the account has a person already."""
+    Identity.objects.create(
         person_id=person_id,
-        purpose_id=Purpose.SERVICE,
-        action=ConsentEvent.Action.GRANTED,
-        notice=current_notice(),
-        source=source,
+        kind=Identity.Kind.FIREBASE,
+        secret_hash=hash_of(account.uid),
+        firebase_uid=account.uid,
     )
+    # After the insert, which waits for an erasure that is removing the same identity.
+    if Tombstone.objects.filter(uid_hash=tombstone_of(account.uid)).exists():
+        raise PersonGoneError
+    if not account.is_anonymous:
+        register(person_id)
 
 
-def recognise(token: str | None, now: datetime) -> Visitor | None:
-    """Whose cookie this is, noting that they were active. An unknown or lapsed one is nobody's."""
-    if not token:
+def register(person_id: UUID) -> None:
+    Person.objects.filter(id=person_id, registered_at=None).update(registered_at=timezone.now())
+
+
+def recognise(credential: Credential | None, now: datetime) -> Visitor | None:
+    """Whose credential this is, noting that they were active. A lapsed one is nobody's."""
+    if credential is None:
         return None
-    consent = CurrentConsent.objects.filter(
-        person=OuterRef("person"),
-        purpose=Purpose.SERVICE,
-        action=ConsentEvent.Action.GRANTED,
-        notice=notice_version(),
-    )
+    if credential.is_firebase:
+        account = firebase.verify(credential.token)
+        return recognise_account(account, now) if account else None
+    is_fresh = Q(last_used_at__gt=now - timedelta(days=settings.GUEST_DAYS))
+    return visitor_with(Identity.Kind.COOKIE, hash_of(credential.token), now, is_fresh)
+
+
+def recognise_account(account: Account, now: datetime) -> Visitor | None:
+    is_signed_in = Q(signed_out_at=None) | Q(signed_out_at__lt=account.signed_in_at)
+    visitor = visitor_with(Identity.Kind.FIREBASE, hash_of(account.uid), now, is_signed_in)
+    if visitor and not (visitor.is_registered or account.is_anonymous):
+        register(visitor.person_id)  # Firebase keeps the uid when an anonymous user signs up.
+        return replace(visitor, is_registered=True)
+    return visitor
+
+
+def visitor_with(kind: Identity.Kind, secret_hash: str, now: datetime, *tests: Q) -> Visitor | None:
     identity = (
-        Identity.objects.filter(
-            kind=Identity.Kind.COOKIE,
-            secret_hash=_hash(token),
-            last_used_at__gt=now - timedelta(days=settings.GUEST_DAYS),
-        )
-        .annotate(has_consented=Exists(consent))
+        Identity.objects.filter(*tests, kind=kind, secret_hash=secret_hash)
+        .select_related("person")
+        .annotate(has_consented=Exists(in_force(Purpose.SERVICE).filter(person=OuterRef("person"))))
         .first()
     )
     if identity is None:
@@ -76,10 +119,18 @@ def recognise(token: str | None, now: datetime) -> Visitor | None:
     if now - identity.last_used_at > ACTIVITY_GRAIN:
         Person.objects.filter(id=identity.person_id).update(last_active_at=now)
         Identity.objects.filter(id=identity.id).update(last_used_at=now)
-    return Visitor(identity.person_id, identity.has_consented)
+    is_registered = identity.person.registered_at is not None
+    return Visitor(identity.person_id, identity.id, identity.has_consented, is_registered)
 
 
 def lock_person(person_id: UUID) -> None:
     """Start every write of a person's data with this. It orders their writes and their erasure."""
     if not Person.objects.select_for_update().filter(id=person_id).values_list("id"):
+        raise PersonGoneError
+
+
+def lock_consenting_person(person_id: UUID) -> None:
+    """For storing anything new."""
+    lock_person(person_id)
+    if not in_force(Purpose.SERVICE).filter(person=person_id).exists():
         raise PersonGoneError

@@ -1,30 +1,26 @@
-"""Export and erasure, across apps.
+"""Export and erasure, across apps."""
 
-An app that stores anything about a person has a `privacy.py` with `MODELS`, the tables that it
-answers for, and `export(person_id)`. Rows are erased by cascade from the person.
-"""
-
-from datetime import datetime, timedelta
-from importlib import import_module
-from types import ModuleType
+import logging
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.apps import apps
-from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import module_has_submodule
+from django.db.models import F, Q
+from django.utils import timezone
 
-from consent.erasure_signal import announce_erasure
-from consent.models import Person
+from consent import firebase
+from consent.files import delete_files_of
+from consent.hooks import call_hooks, privacy_modules
+from consent.models import PendingDeletion, Person, Tombstone
+from consent.people import tombstone_of
+from consent.socket_signal import announce
 
+logger = logging.getLogger(__name__)
 
-def privacy_modules() -> list[ModuleType]:
-    return [
-        import_module(f"{app.name}.privacy")
-        for app in apps.get_app_configs()
-        if module_has_submodule(app.module, "privacy")
-    ]
+DELETIONS_AT_ONCE = 50
+# A Firebase token lasts an hour.
+TOMBSTONE_OUTLASTS_USER = timedelta(days=1)
 
 
 def export_person(person_id: UUID) -> dict[str, Any]:
@@ -33,21 +29,32 @@ def export_person(person_id: UUID) -> dict[str, Any]:
 
 
 @transaction.atomic
-def erase_person(
-    person_id: UUID, *, if_idle_since: datetime | None = None, close_sockets: bool = True
-) -> bool:
+def erase_person(person_id: UUID, *only_if: Q, close_sockets: bool = True) -> bool:
     # Writers take the same lock, so one in flight either finishes first or finds nobody.
-    people = Person.objects.select_for_update().filter(id=person_id)
-    if if_idle_since:
-        people = people.filter(last_active_at__lt=if_idle_since)
-    if person := people.first():
-        person.delete()
-        if close_sockets:
-            transaction.on_commit(lambda: announce_erasure(person_id))
-    return person is not None
+    person = Person.objects.select_for_update().filter(*only_if, id=person_id).first()
+    if person is None:
+        return False
+    for uid in person.identities.exclude(firebase_uid="").values_list("firebase_uid", flat=True):
+        Tombstone.objects.get_or_create(uid_hash=tombstone_of(uid))
+        PendingDeletion.objects.get_or_create(firebase_uid=uid)
+    person.delete()
+    if close_sockets:
+        transaction.on_commit(lambda: announce(person_id, "erased"))
+    transaction.on_commit(lambda: call_hooks("forget", person_id), robust=True)
+    transaction.on_commit(lambda: delete_files_of(person_id), robust=True)  # The sweep retries.
+    return True
 
 
-def erase_lapsed_guests(now: datetime) -> int:
-    cutoff = now - timedelta(days=settings.GUEST_DAYS)
-    lapsed = Person.objects.filter(last_active_at__lt=cutoff).values_list("id", flat=True)
-    return sum(erase_person(person_id, if_idle_since=cutoff) for person_id in lapsed.iterator())
+def delete_firebase_users() -> None:
+    waiting = PendingDeletion.objects.order_by(F("last_tried_at").asc(nulls_first=True))
+    for uid in list(waiting.values_list("firebase_uid", flat=True)[:DELETIONS_AT_ONCE]):
+        pending, now = PendingDeletion.objects.filter(firebase_uid=uid), timezone.now()
+        pending.update(last_tried_at=now)
+        try:
+            firebase.delete_user(uid)
+        except Exception:
+            logger.exception("A Firebase user could not be deleted, and will be tried again")
+            return
+        tombstone = Tombstone.objects.filter(uid_hash=tombstone_of(uid))
+        tombstone.update(lapses_at=now + TOMBSTONE_OUTLASTS_USER)
+        pending.delete()

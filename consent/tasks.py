@@ -1,9 +1,14 @@
 from celery import shared_task
 from django.utils import timezone
 
-from consent import rights
+from consent import retention, rights
 
 
 @shared_task
-def erase_lapsed_guests() -> None:
-    rights.erase_lapsed_guests(timezone.now())
+def apply_retention() -> None:
+    retention.apply_retention(timezone.now())
+
+
+@shared_task
+def delete_firebase_users() -> None:
+    rights.delete_firebase_users()

@@ -33,6 +33,7 @@ class Provider(BaseModel):
     model: str = Field(min_length=1, max_length=200)
     key: SecretStr = SecretStr("")
     key_variable: str = ""
+    region: str = Field(default="", max_length=80)
     roles: frozenset[Role] = frozenset(Role)
     languages: frozenset[Language] = frozenset(LANGUAGES)
     stall_seconds: float = Field(default=5, gt=0)
@@ -83,6 +84,7 @@ def configured_providers(environ: Mapping[str, str]) -> list[Provider]:
 
 def _provider_from_variables(url: str, environ: Mapping[str, str]) -> Provider:
     fields = {"model": environ.get("BANDHU_LLM_MODEL"), "key": environ.get("BANDHU_LLM_KEY", "")}
+    fields["region"] = environ.get("BANDHU_LLM_REGION", "")
     try:
         return Provider.model_validate({"name": "default", "url": url, **fields})
     except ValidationError as error:

@@ -35,7 +35,7 @@ class Keyring:
     @classmethod
     def parse(cls, name: str, setting: str) -> "Keyring":
         try:
-            pairs = (item.strip().split(":") for item in setting.split(","))
+            pairs = (item.split(":") for item in setting.replace(",", " ").split())
             keys = {key_id: base64.urlsafe_b64decode(key) for key_id, key in pairs}
         except ValueError:
             keys = {}
@@ -45,9 +45,12 @@ class Keyring:
             )
         return cls(keys)
 
+    @property
+    def current_id(self) -> str:
+        return next(iter(self.keys))
+
     def seal(self, plaintext: bytes, *, bound_to: object) -> tuple[str, bytes]:
-        key_id, key = next(iter(self.keys.items()))
-        return key_id, encrypt(key, plaintext, bound_to=bound_to)
+        return self.current_id, encrypt(self.keys[self.current_id], plaintext, bound_to=bound_to)
 
     def open(self, key_id: str, sealed: bytes | memoryview, *, bound_to: object) -> bytes:
         return decrypt(self.keys[key_id], sealed, bound_to=bound_to)

@@ -134,3 +134,17 @@ class SafetyPlan(models.Model):
 
     def __str__(self) -> str:
         return f"Safety plan {self.id}"
+
+
+class KeyCheck(models.Model):
+    """A known text sealed with each master key in use, so that a wrong key shows at the start."""
+
+    setting = models.CharField(max_length=40)
+    key_id = models.CharField(max_length=40)
+    sealed = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint("setting", "key_id", name="one_check_a_key"),)
+
+    def __str__(self) -> str:
+        return f"{self.setting} {self.key_id}"

@@ -21,6 +21,7 @@ def export(person_id: UUID) -> dict[str, Any]:
     return {
         "conversations": [
             {
+                "id": conversation.id,
                 "started_at": conversation.started_at,
                 "language": conversation.language,
                 "safety": conversation.safety,

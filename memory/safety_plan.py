@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import BaseModel, ConfigDict, Field
 
-from consent.people import lock_person
+from consent.people import lock_consenting_person, lock_person
 from memory.keys import decrypt, encrypt
 from memory.models import DataKey, SafetyPlan
 from memory.vault import create_data_key, unwrap
@@ -40,10 +40,11 @@ def read_plan(person_id: UUID) -> Plan:
 @transaction.atomic
 def write_plan(person_id: UUID, plan: Plan) -> None:
     """Writing an empty plan deletes it."""
-    lock_person(person_id)
     if plan == Plan():
+        lock_person(person_id)
         SafetyPlan.objects.filter(data_key__person=person_id).delete()
         return
+    lock_consenting_person(person_id)
     own_key = DataKey.objects.filter(person=person_id, conversation=None).first()
     own_key = own_key or create_data_key(person_id, None)
     ciphertext = encrypt(unwrap(own_key), plan.model_dump_json().encode(), bound_to="safety_plan")

@@ -20,6 +20,8 @@ class Body:
 
     concealed: Concealed
     details: dict[str, Any] = field(default_factory=dict)
+    # The redactor failed, so the text is whole in the vault and no provider may have it.
+    is_withheld: bool = False
 
 
 def current_sitting(person_id: UUID, now: datetime) -> Conversation | None:
@@ -57,7 +59,7 @@ def append_message(
         created_at=now,
     )
     fields = {"text": body.concealed.text, "swaps": body.concealed.swaps, "details": body.details}
-    plaintext = json.dumps(fields, ensure_ascii=False).encode()
+    plaintext = json.dumps(fields | {"withheld": body.is_withheld}, ensure_ascii=False).encode()
     message.key_id, message.ciphertext = settings.TEXT_KEYS.seal(plaintext, bound_to=message.id)
     message.save(force_insert=True)
     return message
@@ -67,7 +69,7 @@ def read_body(message: Message) -> Body:
     plaintext = settings.TEXT_KEYS.open(message.key_id, message.ciphertext, bound_to=message.id)
     fields = json.loads(plaintext)
     swaps = tuple(Swap(*swap) for swap in fields["swaps"])
-    return Body(Concealed(fields["text"], swaps), fields["details"])
+    return Body(Concealed(fields["text"], swaps), fields["details"], fields.get("withheld", False))
 
 
 class Reader:

@@ -71,6 +71,7 @@ class Vault:
         known = {
             typed: secret
             for secret in self._secrets.values()
+            if secret.row.kind != "whole"
             for typed in (secret.row.surrogate, *secret.spellings)
         }
         # A surrogate that the person types is a real name of theirs, and needs its own.

@@ -15,11 +15,13 @@ from redis import Redis
 from bandhu.logs import WordlessFormatter
 from bandhu.stack import stores
 from chat import rates
-from consent.models import Person
+from consent import firebase
+from consent.models import PendingDeletion, Person, Tombstone
 from content import live
 from content.releases import load_starter_pack
 from inference.encoder import install_encoder
 from tests.support.client import Client, eventually
+from tests.support.firebase import PROJECT, ScriptedFirebase
 from tests.support.provider import ScriptedProvider
 
 hypothesis_settings.register_profile(
@@ -86,7 +88,8 @@ def _database(stopped, django_db_blocker):
 @pytest.fixture
 def database(_database):
     yield
-    Person.objects.all().delete()
+    for model in (Person, Tombstone, PendingDeletion):
+        model.objects.all().delete()
     with Redis.from_url(django_settings.REDIS_URL) as redis:
         redis.flushall()
 
@@ -120,9 +123,14 @@ def stranger(url):
 
 
 @pytest.fixture
-def new_guest(url):
+def new_client(url):
     with ExitStack() as clients:
-        yield lambda: clients.enter_context(Client(url)).join()
+        yield lambda bearer=None: clients.enter_context(Client(url, bearer))
+
+
+@pytest.fixture
+def new_guest(new_client):
+    return lambda: new_client().join()
 
 
 @pytest.fixture
@@ -143,6 +151,19 @@ def backup(provider, settings):
     with ScriptedProvider() as scripted:
         settings.PROVIDERS = [provider.as_setting(stall_seconds=0.5), scripted.as_setting()]
         yield scripted
+
+
+@pytest.fixture
+def google(settings, database):
+    """The real SDK, checking real signatures, with its two addresses turned to loopback."""
+    settings.FIREBASE_PROJECT = PROJECT
+    firebase.client.cache_clear()
+    with ScriptedFirebase() as scripted:
+        sdk = firebase.client()
+        sdk._token_verifier.id_token_verifier.cert_url = scripted.url
+        sdk._user_manager.base_url = scripted.url
+        yield scripted
+    firebase.client.cache_clear()
 
 
 @pytest.fixture

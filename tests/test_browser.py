@@ -207,3 +207,45 @@ def test_a_minor_s_thread_leaves_the_screen_and_the_dialogue_stays(page):
     page.get_by_role("button", name="No", exact=True).click()
     expect(page.locator(".unstored:visible")).to_have_count(2)
     assert not Person.objects.exists()
+
+
+def test_a_history_is_kept_opened_again_and_deleted(page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    agree(page)
+    send(page, "hello")
+    expect(page.locator(".words")).not_to_be_empty()
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("link", name="Keep your history").click()
+    page.get_by_role("button", name="Get a recovery phrase").click()
+    phrase = page.locator(".phrase").inner_text()
+    page.goto("/account")
+    page.get_by_role("button", name="Sign out", exact=True).click()
+
+    page.get_by_role("link", name="Open my history").click()
+    page.get_by_label("I have a recovery phrase").fill(phrase)
+    page.get_by_role("button", name="Open my history").click()
+    expect(page.locator(".said")).to_have_text(["hello"])
+
+    page.goto("/privacy")
+    page.get_by_role("button", name="Take part").click()
+    expect(page.get_by_text("You are taking part.")).to_be_visible()
+    page.get_by_role("button", name="Withdraw my consent").click()
+    page.get_by_role("button", name="Delete everything").click()
+    expect(page.get_by_text("Your messages have been deleted.")).to_be_visible()
+    assert not Person.objects.exists()
+
+
+def test_an_email_account_keeps_the_guest_s_history(page, google, settings):
+    settings.FIREBASE_API_KEY, settings.FIREBASE_EMULATOR = (
+        "key",
+        google.url.removeprefix("http://"),
+    )
+    agree(page)
+    send(page, "hello")
+    expect(page.locator(".words")).not_to_be_empty()
+    page.goto("/account")
+    page.get_by_label("Email").fill("someone@example.com")
+    page.get_by_label("Password").fill("a long password")
+    page.get_by_role("button", name="Create an account").click()
+    expect(page.locator(".said")).to_have_text(["hello"])
+    assert Person.objects.get().registered_at

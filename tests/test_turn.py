@@ -96,7 +96,7 @@ def test_an_id_cannot_be_reused_for_other_words(guest, new_guest):
 def turn_of_a_dead_process(text):
     incoming = Incoming(id=new_id(), text=text)
     arrival = Arrival(Sender(None, "", "en"), incoming, Standing(), "en", text)
-    open_turn(Person.objects.get().id, arrival)
+    open_turn(Person.objects.get().id, arrival, [])
     return incoming.id
 
 

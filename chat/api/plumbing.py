@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from chat.incoming import MAX_REQUEST_BYTES, decode_json
 from chat.refusals import RefusedError
 from chat.threads import OUTAGES
+from chat.visitors import bearer_in, cookie_in
 from consent.cookie import COOKIE_NAME
 from consent.people import PersonGoneError
 
@@ -23,27 +24,37 @@ class BoundedJSONParser(BaseParser):
         return decode_json(stream.read(MAX_REQUEST_BYTES + 1))
 
 
-class CookieAuthentication(SessionAuthentication):
-    """Sets `request.auth` to the cookie's token, or to FORGED. It asks the database nothing."""
+class CredentialAuthentication(SessionAuthentication):
+    """Sets `request.auth` to the Credential, or to FORGED. It asks the database nothing."""
 
     FORGED = object()
 
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
-        if not (token := request.COOKIES.get(COOKIE_NAME)):
+        # No other site's page can set this header, so it needs no CSRF token.
+        if bearer := bearer_in(request.headers.get("Authorization", "")):
+            return None, bearer
+        if not (cookie := cookie_in(request.COOKIES)):
             return None
+        return None, self.FORGED if self.is_forged(request) else cookie
+
+    def is_forged(self, request: Request) -> bool:
         try:
             self.enforce_csrf(request._request)  # type: ignore[arg-type]
         except exceptions.PermissionDenied:
-            return None, self.FORGED
-        return None, token
+            return True
+        return False
 
 
-class CookieScheme(OpenApiAuthenticationExtension):
-    target_class = CookieAuthentication
-    name = "cookie"
+class CredentialScheme(OpenApiAuthenticationExtension):
+    target_class = CredentialAuthentication
+    name = ["cookie", "firebase"]
 
-    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
-        return {"type": "apiKey", "in": "cookie", "name": COOKIE_NAME}
+    def get_security_requirement(self, auto_schema: object) -> list[dict[str, list[Any]]]:
+        return [{name: []} for name in self.name]
+
+    def get_security_definition(self, auto_schema: object) -> list[dict[str, str]]:
+        cookie = {"type": "apiKey", "in": "cookie", "name": COOKIE_NAME}
+        return [cookie, {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}]
 
 
 def explain_error(error: Exception, context: object) -> Response | None:

@@ -116,7 +116,7 @@ async def refine(
 ) -> Reading:
     """The local reading, if there is nothing to ask or nobody answers."""
     chain = side_chain(Role.CLASSIFY, language)
-    if not chain or sitting.mood or sitting.choice:
+    if not (chain and sitting.buffer) or sitting.mood or sitting.choice:
         return local
     notes.prompt = f"{release.pack.prompts['classify']}\n{json.dumps(_SCHEMA)}"
     messages = sitting.buffer[-CONTEXT_MESSAGES:]

@@ -15,7 +15,7 @@ from chat.incoming import Incoming, Sender
 from chat.refusals import MAX_CHARACTERS, RefusedError
 from chat.taps import words_for_tap
 from chat.threads import OUTAGES, in_database
-from consent.people import recognise
+from consent.people import Credential, recognise
 from content.pack import Pack
 from content.text.language import detect_language
 from inference.providers import Language
@@ -65,7 +65,7 @@ async def receive(sender: Sender, incoming: Incoming, pack: Pack, *, urgent: boo
     if not (standing.refusal or standing.resent_turn_id):
         try:
             _check_content(incoming, words)
-            await asyncio.to_thread(_spend_rates, standing.person_id, sender.address)
+            await asyncio.to_thread(_spend_rates, standing, sender.address)
         except RefusedError as refusal:
             standing = replace(standing, refusal=refusal)
     return Arrival(sender, incoming, standing, language, words or "", safety)
@@ -80,23 +80,24 @@ def _is_further_on(recalled: State, saved: State) -> bool:
 async def _standing(sender: Sender, incoming: Incoming, seconds: float) -> Standing:
     if sender.is_forged:
         return Standing(refusal=RefusedError("csrf_failed"))
-    if not sender.token:
+    if not sender.credential:
         return Standing(refusal=RefusedError("not_authenticated"))
     try:
-        return await asyncio.wait_for(in_database(_look_up, sender.token, incoming), seconds)
+        return await asyncio.wait_for(in_database(_look_up, sender.credential, incoming), seconds)
     except OUTAGES:
         return Standing(refusal=RefusedError("unavailable"))
 
 
-def _look_up(token: str, incoming: Incoming) -> Standing:
+def _look_up(credential: Credential, incoming: Incoming) -> Standing:
     now = timezone.now()
-    visitor = recognise(token, now)
+    visitor = recognise(credential, now)
     if visitor is None or not visitor.has_consented:
         return Standing(
             refusal=RefusedError("consent_required" if visitor else "not_authenticated")
         )
     sitting = current_sitting(visitor.person_id, now)
-    standing = Standing(visitor.person_id, sitting, saved_state(visitor.person_id, sitting))
+    safety = saved_state(visitor.person_id, sitting)
+    standing = Standing(visitor.person_id, sitting, safety)
     turn = history.turns_of(visitor.person_id).filter(client_id=incoming.id).first()
     if turn and not history.is_resend(turn, incoming):
         return replace(standing, refusal=RefusedError("id_in_use"))
@@ -112,6 +113,6 @@ def _check_content(incoming: Incoming, words: str | None) -> None:
         raise RefusedError("too_long")
 
 
-def _spend_rates(person_id: UUID | None, address: str) -> None:
-    rates.spend(settings.RATE_PERSON, "person", person_id)
+def _spend_rates(standing: Standing, address: str) -> None:
+    rates.spend(settings.RATE_PERSON, "person", standing.person_id)
     rates.spend(settings.RATE_ADDRESS, "address", address)

@@ -21,7 +21,10 @@ RECENT_CHECK_INS = 30
 class Sitting:
     conversation: Conversation
     vault: Vault
-    # Oldest first, ending with the message to answer.
+    # As typed, for the stages that run in this process.
+    text: str = field(repr=False)
+    # What a provider may read: oldest first, ending with the message to answer. Empty if that
+    # message is withheld.
     buffer: list[tuple[Speaker, str]] = field(repr=False)
     mood: Mood | None
     choice: str | None
@@ -29,10 +32,6 @@ class Sitting:
     choices_offered: list[str]
     # Newest first, from this sitting and earlier ones.
     check_ins: list[CheckIn]
-
-    @property
-    def text(self) -> str:
-        return self.buffer[-1][1]
 
     @property
     def safety(self) -> State:
@@ -57,17 +56,17 @@ def read_sitting(lease: Lease) -> Sitting:
     ).order_by("-id")[: BUFFER_MESSAGES // 2]
     # By turn, so that a reply follows its own message even if the person wrote again first.
     messages = [each for past in reversed(earlier) for each in (past.message, past.reply) if each]
-    buffer = [
-        (cast(Speaker, message.role), read_body(message).concealed.text)
-        for message in [*messages, turn.message][-BUFFER_MESSAGES:]
-    ]
-    tap = read_body(turn.message).details
+    bodies = [(each.role, read_body(each)) for each in [*messages, turn.message][-BUFFER_MESSAGES:]]
+    buffer = [(cast(Speaker, role), b.concealed.text) for role, b in bodies if not b.is_withheld]
+    latest, vault = bodies[-1][1], Vault(conversation.id)
+    tap = latest.details
     check_ins = CheckIn.objects.filter(person=lease.person_id).order_by("-id")[:RECENT_CHECK_INS]
     choices = read_body(messages[-1]).details.get("choices", ()) if messages else ()
     return Sitting(
         conversation,
-        Vault(conversation.id),
-        buffer,
+        vault,
+        vault.reveal(latest.concealed),
+        [] if latest.is_withheld else buffer,
         mood=tap.get("mood"),
         choice=tap.get("choice"),
         choices_offered=[choice["id"] for choice in choices],

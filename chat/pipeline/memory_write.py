@@ -1,12 +1,13 @@
 """Stage 10: the reply, the check-in, the run and its steps, in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat.crisis.dialogue import Move
@@ -85,13 +86,19 @@ def _with_reminder(reply: Reply, conversation: Conversation, release: LiveReleas
 
 
 def supersede_earlier_turns(person_id: UUID, turn_id: int, release: LiveRelease) -> None:
-    """Close open turns, so that no small talk lands after a crisis. The caller holds the lock."""
-    earlier = Turn.objects.filter(person=person_id, reply=None, id__lt=turn_id)
-    for turn in earlier.select_related("message").order_by("id"):
+    """So that no small talk lands after a crisis."""
+    earlier = Turn.objects.filter(person=person_id, id__lt=turn_id)
+    close_open_turns(
+        earlier, lambda language: Lines(release.pack, language).pick("crisis.superseded")
+    )
+
+
+def close_open_turns(turns: QuerySet[Turn], words: Callable[[Language], str]) -> None:
+    """End their runs, and give each a last word. The caller holds `lock_person`."""
+    for turn in turns.filter(reply=None).select_related("message").order_by("id"):
         running().filter(turn=turn).update(status=Run.Status.SUPERSEDED, ended_at=timezone.now())
-        lines = Lines(release.pack, cast(Language, turn.message.language))
-        reply = Reply(text=lines.pick("crisis.superseded"), language=lines.language)
-        _store_reply(turn, Outcome(reply))
+        language = cast(Language, turn.message.language)
+        _store_reply(turn, Outcome(Reply(text=words(language), language=language)))
 
 
 def _store_reply(turn: Turn, outcome: Outcome) -> None:

@@ -23,6 +23,7 @@ const delivery = new Delivery(page.csrf, {
   },
   offline: () => showProblem(page.offline),
   erased: leaveErased,
+  signedOut: () => location.replace("/"),
 });
 
 function showProblem(text, href) {

@@ -5,6 +5,7 @@ const SILENCE_MS = 8_000;
 const HTTP_MS = 60_000;
 const LONGEST_RETRY_MS = 8_000;
 const ERASED = 4401;
+const SIGNED_OUT = 4403;
 
 const backoff = (tries) => Math.min(500 * 2 ** tries, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
 
@@ -20,7 +21,7 @@ export class Delivery {
   #csrf;
   #on;
 
-  /** `on` has the functions sentence, reply, refusal, offline and erased. */
+  /** `on` has the functions sentence, reply, refusal, offline, erased and signedOut. */
   constructor(csrf, on) {
     this.#csrf = csrf;
     this.#on = on;
@@ -46,6 +47,7 @@ export class Delivery {
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => {
       if (code === ERASED) return this.#on.erased();
+      if (code === SIGNED_OUT) return this.#on.signedOut();
       this.#postAll();
       setTimeout(() => this.#connect(failures + 1), backoff(failures));
     };

@@ -1,4 +1,4 @@
-// What every page has: the helplines without leaving it, and the quick exit.
+// What every page has: the helplines without leaving it, the quick exit, and a check before deleting.
 
 document.querySelector("#get-help").addEventListener("click", (event) => {
   event.preventDefault();
@@ -13,4 +13,8 @@ for (const exit of document.querySelectorAll("[data-exit]")) {
     document.body.replaceChildren();
     location.replace(exit.href);
   });
+}
+
+for (const form of document.querySelectorAll("form[data-confirm]")) {
+  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 }

@@ -21,9 +21,11 @@ def eventually(condition, seconds=20):
 
 
 class Client(httpx2.Client):
-    def __init__(self, url):
+    def __init__(self, url, bearer=None):
         super().__init__(base_url=url, timeout=60, trust_env=False, verify=False)
         self.url = url
+        if bearer:
+            self.headers["Authorization"] = f"Bearer {bearer}"
 
     def join(self):
         version = self.get("/api/v1/notice").json()["version"]
@@ -31,6 +33,19 @@ class Client(httpx2.Client):
         guest = {"adult": True, "notice_version": version}
         self.post("/api/v1/guests", json=guest).raise_for_status()
         return self
+
+    def register(self):
+        return self.post("/api/v1/me/recovery-phrase").raise_for_status().json()["recovery_phrase"]
+
+    def sign_in(self, **fields):
+        self.get("/api/v1/notice")
+        self.headers["X-CSRFToken"] = self.cookies["csrftoken"]
+        return self.post("/api/v1/sessions", json=fields)
+
+    def choose(self, purpose, granted):
+        version = self.get("/api/v1/notice").json()["version"]
+        choice = {"granted": granted, "notice_version": version}
+        return self.put(f"/api/v1/me/consents/{purpose}", json=choice)
 
     def submit(self, text=None, **fields):
         message = {"id": new_id(), **({} if text is None else {"text": text}), **fields}

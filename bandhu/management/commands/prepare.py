@@ -8,6 +8,8 @@ from django.db import connection
 
 from bandhu.stack import DATABASE_UNREACHABLE
 from content.releases import load_starter_pack
+from memory.master_keys import check_keys
+from memory.redactor.fitting import fitted
 
 
 class Command(BaseCommand):
@@ -24,4 +26,6 @@ class Command(BaseCommand):
             reason = str(error).splitlines()[0]
             raise CommandError(reason, returncode=DATABASE_UNREACHABLE) from None
         call_command("migrate", interactive=False, verbosity=0)
+        check_keys()
+        fitted()  # The redactor, so that no web process has to.
         load_starter_pack(with_encoder=not options["without_encoder"])

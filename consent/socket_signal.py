@@ -1,8 +1,10 @@
-"""Tells a person's open sockets, in any process, that the person has been erased."""
+"""Tells a person's open sockets, in any process, that the person was erased or signed out."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Literal
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
@@ -11,30 +13,34 @@ from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
+News = Literal["erased", "signed_out"]
+
 REDIS_SECONDS = 1
 RETRY_SECONDS = 5
 _REDIS_IS_DOWN = (RedisError, OSError, TimeoutError)
 
 
 @async_to_sync
-async def announce_erasure(person_id: UUID) -> None:
+async def announce(person_id: UUID, news: News) -> None:
     """A courtesy only: each message is checked against the database anyway."""
     try:
         async with asyncio.timeout(REDIS_SECONDS):
-            await get_channel_layer().group_send(_group(person_id), {"type": "erased"})
+            await get_channel_layer().group_send(_group(person_id), {"type": news})
     except _REDIS_IS_DOWN:
-        logger.warning("Redis is unreachable; an erased person's sockets stay open")
+        logger.warning("Redis is unreachable; a person's sockets stay open")
 
 
-async def wait_for_erasure(person_id: UUID) -> None:
+async def wait_for_news(person_id: UUID, has_ended: Callable[[], Awaitable[bool]]) -> News:
+    """The first news after which this socket's own access has ended."""
     layer, group = get_channel_layer(), _group(person_id)
     channel = await layer.new_channel()
     try:
         while True:
             try:
                 await layer.group_add(group, channel)
-                await layer.receive(channel)
-                return
+                news: News = (await layer.receive(channel))["type"]
+                if news == "erased" or await has_ended():
+                    return news
             except _REDIS_IS_DOWN:
                 await asyncio.sleep(RETRY_SECONDS)
     finally:

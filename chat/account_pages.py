@@ -1,0 +1,69 @@
+"""Keeping a history, getting it back, and signing out."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from chat import entry
+from chat.own_pages import for_anyone, for_visitor
+from chat.refusals import RefusedError
+from chat.visitors import address_of
+from consent import accounts, firebase
+from consent.cookie import clear_cookie, set_cookie
+from consent.people import Visitor
+
+
+@require_safe
+@for_anyone
+def account(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
+    return _account(request, visitor)
+
+
+@require_POST
+@for_visitor
+def new_phrase(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    if not visitor.has_consented:
+        return redirect("home")
+    words = accounts.new_recovery_phrase(visitor.person_id).split()
+    return render(request, "chat/phrase.html", {"words": words})
+
+
+@require_POST
+@for_anyone
+def restore(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
+    phrase, replace = request.POST.get("phrase", ""), "replace_guest" in request.POST
+    try:
+        token = entry.sign_in_with_phrase(phrase, visitor, address_of(request), replace=replace)
+    except RefusedError as refusal:
+        return _account(request, visitor, refusal.status, refusal=refusal.as_json(), phrase=phrase)
+    response = redirect("home")
+    set_cookie(response, token)
+    return response
+
+
+@require_POST
+@for_visitor
+def sign_out(request: HttpRequest, visitor: Visitor) -> HttpResponse:
+    accounts.sign_out(visitor, everywhere="everywhere" in request.POST)
+    response = redirect("home")
+    clear_cookie(response)
+    return response
+
+
+def _account(
+    request: HttpRequest, visitor: Visitor | None, status: int = 200, **context: Any
+) -> HttpResponse:
+    has_firebase = settings.FIREBASE_PROJECT and settings.FIREBASE_API_KEY
+    context |= {
+        "visitor": visitor,
+        "days": settings.REGISTERED_DAYS,
+        "firebase": has_firebase
+        and {"url": firebase.sign_in_url(), "key": settings.FIREBASE_API_KEY},
+    }
+    response = render(request, "chat/account.html", context, status=status)
+    if has_firebase:  # As django-csp's decorator would, were the origin fixed at import.
+        response._csp_update = {"connect-src": [firebase.sign_in_origin()]}  # type: ignore[attr-defined]
+    return response

@@ -1,0 +1,124 @@
+"""Consent, signing in and out, export and erasure."""
+
+from django.middleware.csrf import get_token
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from chat import entry, visitors
+from chat.api import shapes
+from chat.api.base import ERRORS, PersonView
+from chat.api.plumbing import CredentialAuthentication
+from chat.incoming import validated
+from chat.refusals import RefusedError
+from consent import accounts
+from consent.choices import PURPOSES, consents_of
+from consent.models import Purpose
+from consent.notice import notice_paragraphs, notice_version
+from consent.rights import erase_person, export_person
+
+
+class NoticeView(PersonView):
+    @extend_schema(responses=shapes.Notice, auth=[])
+    def get(self, request: Request) -> Response:
+        """What a guest agrees to. Also sets the CSRF cookie."""
+        get_token(request._request)
+        texts = {"text": notice_paragraphs(), "research_text": notice_paragraphs(Purpose.RESEARCH)}
+        return Response({"version": notice_version(), "purposes": PURPOSES, **texts})
+
+
+class GuestsView(PersonView):
+    @extend_schema(request=shapes.Guest, responses={201: dict, **ERRORS}, auth=[])
+    def post(self, request: Request) -> Response:
+        """Agree to the notice as an adult. A caller with no Firebase token gets the cookie."""
+        self.refuse_forgery()
+        guest = validated(shapes.Guest, request.data)
+        self.cookie_to_set = entry.welcome(
+            self.credential,
+            visitors.address_of(request),
+            adult=guest.adult,
+            agreed_to=guest.notice_version,
+            source="api",
+        )
+        return Response({"notice_version": guest.notice_version}, status=201)
+
+
+class SessionsView(PersonView):
+    @extend_schema(request=shapes.SignIn, responses={201: dict, **ERRORS}, auth=[])
+    def post(self, request: Request) -> Response:
+        """Get a cookie, for a recovery phrase or else for the Firebase token."""
+        # Even with a token, since the cookie's person may be linked or replaced.
+        has_cookie = visitors.cookie_in(request.COOKIES)
+        if has_cookie and CredentialAuthentication().is_forged(request):
+            raise RefusedError("csrf_failed")
+        asked, here = validated(shapes.SignIn, request.data), visitors.visitor_of(request)
+        if asked.recovery_phrase:
+            self.cookie_to_set = entry.sign_in_with_phrase(
+                asked.recovery_phrase,
+                here,
+                visitors.address_of(request),
+                replace=asked.replace_guest,
+            )
+        elif self.credential and self.credential.is_firebase:
+            self.cookie_to_set = entry.sign_in_with_firebase(
+                self.credential, here, replace=asked.replace_guest
+            )
+        else:
+            raise RefusedError("not_authenticated")
+        return Response({}, status=201)
+
+    @extend_schema(responses={204: None, **ERRORS}, operation_id="sign_out_everywhere")
+    def delete(self, request: Request) -> Response:
+        """Sign out everywhere."""
+        accounts.sign_out(self.visitor(), everywhere=True)
+        return self.farewell()
+
+
+class CurrentSessionView(PersonView):
+    @extend_schema(responses={204: None, **ERRORS})
+    def delete(self, request: Request) -> Response:
+        """Sign out here."""
+        accounts.sign_out(self.visitor(), everywhere=False)
+        return self.farewell()
+
+
+class RecoveryPhraseView(PersonView):
+    @extend_schema(request=None, responses={201: shapes.RecoveryPhrase, **ERRORS})
+    def post(self, request: Request) -> Response:
+        """A new recovery phrase, which replaces any earlier one. It is shown only here."""
+        phrase = accounts.new_recovery_phrase(self.person_id(must_have_consented=True))
+        return Response({"recovery_phrase": phrase}, status=201)
+
+
+class ConsentView(PersonView):
+    @extend_schema(request=shapes.ConsentChoice, responses={200: dict[str, bool], **ERRORS})
+    def put(self, request: Request, purpose: str) -> Response:
+        """Give or withdraw consent for one purpose."""
+        visitor, choice = self.visitor(), validated(shapes.ConsentChoice, request.data)
+        entry.choose(
+            visitor, purpose, granted=choice.granted, agreed_to=choice.notice_version, source="api"
+        )
+        return Response(consents_of(visitor.person_id))
+
+
+class ExportView(PersonView):
+    @extend_schema(responses={200: dict, **ERRORS})
+    def get(self, request: Request) -> Response:
+        """Everything held about the person."""
+        saved_as = {"Content-Disposition": 'attachment; filename="bandhu.json"'}
+        return Response(export_person(self.person_id()), headers=saved_as)
+
+
+class MeView(PersonView):
+    @extend_schema(responses={200: shapes.Me, **ERRORS})
+    def get(self, request: Request) -> Response:
+        """Whether the person is registered, and what they have agreed to."""
+        visitor = self.visitor()
+        consents = consents_of(visitor.person_id)
+        return Response({"registered": visitor.is_registered, "consents": consents})
+
+    @extend_schema(responses={204: None, **ERRORS})
+    def delete(self, request: Request) -> Response:
+        """Erase the person and everything held about them."""
+        erase_person(self.person_id())
+        return self.farewell()

@@ -1,0 +1,89 @@
+"""The ways in: agreeing as a guest, and signing in. The pages and the API share them."""
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from chat import rates
+from chat.refusals import RefusedError
+from consent import accounts, choices, firebase, people
+from consent.firebase import Account
+from consent.models import Purpose
+from consent.notice import notice_version
+from consent.people import Credential, Visitor
+from memory.conversations import conversations_of
+from memory.safety_plan import Plan, read_plan
+
+
+def welcome(
+    credential: Credential | None, address: str, *, adult: bool, agreed_to: str, source: str
+) -> str | None:
+    """Record consent, and return the cookie's token, if they use one. A known person stays so."""
+    if not adult:
+        raise RefusedError("not_adult")
+    if agreed_to != notice_version():
+        raise RefusedError("stale_notice")
+    if credential and (visitor := people.recognise(credential, timezone.now())):
+        choices.grant(visitor.person_id, Purpose.SERVICE, source=source)
+        return None if credential.is_firebase else credential.token
+    account = _verified(credential) if credential and credential.is_firebase else None
+    rates.spend(settings.RATE_ADDRESS, "new-guest", address)
+    try:
+        return people.admit_guest(source=source, account=account)
+    except IntegrityError:  # A twin of this request got in first, or they have signed out.
+        if people.recognise(credential, timezone.now()):
+            return None
+        raise RefusedError("not_authenticated") from None
+
+
+def sign_in_with_phrase(phrase: str, here: Visitor | None, address: str, *, replace: bool) -> str:
+    rates.spend(settings.RATE_RECOVERY, "recovery", address)
+    if not (owner := accounts.recognise_phrase(phrase, timezone.now())):
+        raise RefusedError("unknown_phrase")
+    return _switch(here, owner, replace)
+
+
+def sign_in_with_firebase(bearer: Credential, here: Visitor | None, *, replace: bool) -> str:
+    """An account that is new to us joins the person on this device."""
+    account = _verified(bearer)
+    if owner := people.recognise_account(account, timezone.now()):
+        return _switch(here, owner, replace)
+    if here is None:
+        raise RefusedError("not_authenticated")
+    try:
+        with transaction.atomic():
+            people.lock_person(here.person_id)
+            people.link_account(here.person_id, account)
+            return people.issue_cookie(here.person_id)
+    except IntegrityError:
+        raise RefusedError("not_authenticated") from None
+
+
+def choose(visitor: Visitor, purpose: str, *, granted: bool, agreed_to: str, source: str) -> None:
+    if purpose not in choices.PURPOSES:
+        raise RefusedError("not_found")
+    if not granted:
+        return choices.withdraw(visitor.person_id, purpose, source=source)
+    if purpose == Purpose.RESEARCH and not (visitor.is_registered and visitor.has_consented):
+        raise RefusedError("not_registered" if visitor.has_consented else "consent_required")
+    if agreed_to != notice_version():
+        raise RefusedError("stale_notice")
+    return choices.grant(visitor.person_id, purpose, source=source)
+
+
+def _verified(bearer: Credential) -> Account:
+    if not (account := firebase.verify(bearer.token)):
+        raise RefusedError("not_authenticated")
+    return account
+
+
+@transaction.atomic
+def _switch(here: Visitor | None, owner: Visitor, replace: bool) -> str:
+    """Histories are never merged: on a shared phone, the guest may be somebody else."""
+    if here and here.person_id != owner.person_id:
+        has_history = conversations_of(here.person_id) or read_plan(here.person_id) != Plan()
+        if has_history and not (here.is_registered or replace):
+            raise RefusedError("guest_has_history")
+        accounts.sign_out(here, everywhere=False)
+    people.lock_person(owner.person_id)
+    return people.issue_cookie(owner.person_id)

@@ -1,0 +1,42 @@
+"""What every page about the visitor's own data has in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from chat.refusals import RefusedError
+from chat.threads import OUTAGES
+from chat.visitors import visitor_of
+from consent.people import PersonGoneError, Visitor
+
+Page = Callable[..., HttpResponse]
+
+
+def for_anyone(view: Callable[Concatenate[HttpRequest, Visitor | None, ...], HttpResponse]) -> Page:
+    """Passes the view the visitor, if any, and turns a refusal into a page with the helplines."""
+
+    @wraps(view)
+    @never_cache
+    def page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, visitor_of(request), **kwargs)
+        except PersonGoneError:
+            return redirect("home")
+        except (RefusedError, *OUTAGES) as error:
+            refusal = error if isinstance(error, RefusedError) else RefusedError("unavailable")
+            context = {"refusal": refusal.as_json()}
+            return render(request, "chat/help.html", context, status=refusal.status)
+
+    return page
+
+
+def for_visitor(view: Callable[Concatenate[HttpRequest, Visitor, ...], HttpResponse]) -> Page:
+    @wraps(view)
+    def page(request: HttpRequest, visitor: Visitor | None, /, **kwargs: Any) -> HttpResponse:
+        return view(request, visitor, **kwargs) if visitor else redirect("home")
+
+    return for_anyone(page)

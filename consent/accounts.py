@@ -1,0 +1,61 @@
+"""Keeping a history beyond one cookie: recovery phrases, signing in and signing out."""
+
+import hashlib
+import math
+import re
+import secrets
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from consent.models import Identity
+from consent.people import Visitor, lock_person, register, visitor_with
+from consent.rights import erase_person
+from consent.socket_signal import announce
+
+PHRASE_BITS = 64
+_WORDS = Path(__file__).with_name("phrase_words.txt").read_text(encoding="utf-8").split()
+PHRASE_WORDS = math.ceil(PHRASE_BITS / math.log2(len(_WORDS)))
+
+
+def new_recovery_phrase(person_id: UUID) -> str:
+    """It replaces any earlier one, and is never shown again."""
+    phrase = " ".join(secrets.choice(_WORDS) for _ in range(PHRASE_WORDS))
+    hashed = {"secret_hash": _slow_hash(phrase), "created_at": timezone.now()}
+    with transaction.atomic():
+        lock_person(person_id)
+        kind = Identity.Kind.RECOVERY_PHRASE
+        Identity.objects.update_or_create(person_id=person_id, kind=kind, defaults=hashed)
+        register(person_id)
+    return phrase
+
+
+def recognise_phrase(typed: str, now: datetime) -> Visitor | None:
+    """Case, numbering and punctuation make no difference."""
+    phrase = " ".join(re.findall("[a-z]+", typed.casefold()))
+    return visitor_with(Identity.Kind.RECOVERY_PHRASE, _slow_hash(phrase), now)
+
+
+@transaction.atomic
+def sign_out(visitor: Visitor, *, everywhere: bool) -> None:
+    """A guest would have no way back to their history, so it is erased."""
+    if not visitor.is_registered:
+        erase_person(visitor.person_id)
+        return
+    lock_person(visitor.person_id)
+    ending = Identity.objects.filter(person=visitor.person_id)
+    if not everywhere:
+        ending = ending.filter(id=visitor.identity_id)
+    ending.filter(kind=Identity.Kind.COOKIE).delete()
+    ending.filter(kind=Identity.Kind.FIREBASE).update(signed_out_at=timezone.now())
+    transaction.on_commit(lambda: announce(visitor.person_id, "signed_out"))
+
+
+def _slow_hash(phrase: str) -> str:
+    # The phrase alone finds the person, so there can be no salt of their own.
+    return hashlib.scrypt(
+        phrase.encode(), salt=b"bandhu recovery", n=2**14, r=8, p=1, dklen=32
+    ).hex()

@@ -1,0 +1,77 @@
+"""Checking and rotating the master keys."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cryptography.exceptions import InvalidTag
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import models, transaction
+
+from memory.keys import Keyring
+from memory.models import DataKey, KeyCheck, Message
+
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class _Sealed:
+    """A column under a master key. Each value is bound to its row's id."""
+
+    model: type[models.Model]
+    key_id: str
+    ciphertext: str
+
+
+_SEALED_UNDER = {
+    "TEXT_KEYS": (_Sealed(Message, "key_id", "ciphertext"),),
+    "VAULT_KEYS": (_Sealed(DataKey, "master_key_id", "wrapped"),),
+}
+
+
+def check_keys() -> None:
+    """Refuse keys other than those that the stored data needs, and note a new one."""
+    for check in KeyCheck.objects.all():
+        try:
+            _keyring(check.setting).open(check.key_id, check.sealed, bound_to=check.setting)
+        except (KeyError, InvalidTag) as error:
+            fault = "lacks" if isinstance(error, KeyError) else "has the wrong value for"
+            raise ImproperlyConfigured(
+                f"BANDHU_{check.setting} {fault} the key {check.key_id!r}, which stored data needs."
+                " Restore it; an old key can go only after `bandhu rotate_keys`."
+            ) from None
+    for setting in _SEALED_UNDER:
+        key_id, sealed = _keyring(setting).seal(b"", bound_to=setting)
+        KeyCheck.objects.get_or_create(setting=setting, key_id=key_id, defaults={"sealed": sealed})
+
+
+def rotate_keys() -> Iterator[str]:
+    """Seal everything under the first key of each setting. Each batch commits, so it can resume."""
+    check_keys()
+    for setting, columns in _SEALED_UNDER.items():
+        keyring = _keyring(setting)
+        for column in columns:
+            while count := _reseal_batch(column, keyring):
+                yield f"{column.model._meta.verbose_name_plural}: {count} sealed again"
+        KeyCheck.objects.filter(setting=setting).exclude(key_id=keyring.current_id).delete()
+        yield f"BANDHU_{setting} now needs only the key {keyring.current_id!r}."
+
+
+@transaction.atomic
+def _reseal_batch(column: _Sealed, keyring: Keyring) -> int:
+    table = column.model._default_manager
+    rows = list(table.exclude(**{column.key_id: keyring.current_id}).select_for_update()[:BATCH])
+    for row in rows:
+        key_id, sealed = getattr(row, column.key_id), getattr(row, column.ciphertext)
+        key_id, sealed = keyring.seal(
+            keyring.open(key_id, sealed, bound_to=row.pk), bound_to=row.pk
+        )
+        setattr(row, column.key_id, key_id)
+        setattr(row, column.ciphertext, sealed)
+    table.bulk_update(rows, [column.key_id, column.ciphertext])
+    return len(rows)
+
+
+def _keyring(setting: str) -> Keyring:
+    keyring: Keyring = getattr(settings, setting)
+    return keyring

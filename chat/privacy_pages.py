@@ -1,11 +1,13 @@
 """What is held about the visitor, and their say over it."""
 
+from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import entry
@@ -88,10 +90,11 @@ def _outline(held: dict[str, object]) -> list[object]:
     outline: list[object] = []
     for name, value in held.items():
         label = name.replace("_", " ")
-        if isinstance(value, list):
-            value = {str(number): each for number, each in enumerate(value, 1)}  # noqa: PLW2901
-        if isinstance(value, dict):
-            outline += [label, _outline(value)] if value else []
+        if isinstance(value, list | dict):
+            parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
+            outline += [label, _outline({str(key): each for key, each in parts})] if value else []
+        elif isinstance(value, datetime):
+            outline.append(f"{label}: {localtime(value):%d-%m-%Y, %H:%M}")
         elif value not in (None, ""):
             outline.append(f"{label}: {value}")
     return outline

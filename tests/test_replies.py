@@ -57,6 +57,7 @@ def test_a_warning_in_a_malformed_verdict_still_counts(guest, provider):
     ("text", "theme"),
     [
         ("My boss shouted at me again and the deadlines never stop", "work"),
+        ("My exams start on Monday and I can't focus", "exams"),
         ("ghar wale shaadi ke liye bahut pressure daal rahe hain", "marriage_pressure"),
         ("दादी के गुज़र जाने के बाद से बहुत रोना आता है", "grief"),
     ],

@@ -24,8 +24,8 @@ CONTEXT_MESSAGES = 5
 # Below these chances a tag is a guess, and an open acknowledgment is better than a wrong one.
 SURE_OF_EMOTION = 0.25
 SURE_OF_THEME = 0.27
-SURE_IT_IS_HARD = 0.68
-SURE_IT_IS_PLEASANT = 0.5
+SURE_IT_IS_HARD = 0.58
+MOST_PLEASURE_IN_PAIN = 0.17
 
 _EMOTION_OF_MOOD: dict[str, Emotion] = {"low": "sad", "anxious": "anxious", "good": "happy"}
 _ABOUT_AN_OFFER = {"helped", "did_not_help", "not_tried"}
@@ -98,8 +98,11 @@ def _tags(release: LiveRelease, features: Features) -> Reading:
     emotion, theme = _likeliest(emotions, SURE_OF_EMOTION), _likeliest(themes, SURE_OF_THEME)
     # Meeting good news with pity, or pain with cheer, is the worst mistake here.
     hardness = sum(emotions.get(feeling, 0) for feeling in HARD_FEELINGS)
-    is_pleasant = emotion and emotion not in HARD_FEELINGS
-    is_sure = 1 - hardness >= SURE_IT_IS_PLEASANT if is_pleasant else hardness >= SURE_IT_IS_HARD
+    pleasure = 1 - hardness - emotions.get("none", 0)
+    if emotion and emotion not in HARD_FEELINGS:
+        is_sure = pleasure > hardness
+    else:
+        is_sure = hardness >= SURE_IT_IS_HARD and pleasure <= MOST_PLEASURE_IN_PAIN
     if not is_sure:
         emotion = theme = None
     intensity = int(max(intensities, key=intensities.__getitem__))

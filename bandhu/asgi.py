@@ -1,9 +1,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 from django.core.asgi import get_asgi_application
-from django.db import DatabaseError, connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bandhu.settings")
 _http = get_asgi_application()
@@ -17,7 +15,7 @@ from django.urls import path, re_path  # noqa: E402
 from chat.consumer import ChatConsumer  # noqa: E402
 from chat.origin import SameOriginMiddleware  # noqa: E402
 from content import live  # noqa: E402
-from memory.master_keys import check_keys  # noqa: E402
+from memory.master_keys import check_keys_at_start  # noqa: E402
 from memory.redactor import find_identifiers  # noqa: E402
 
 _sockets = [path("ws/chat/", ChatConsumer.as_asgi()), re_path("", WebsocketDenier.as_asgi())]
@@ -25,14 +23,7 @@ application = ProtocolTypeRouter(
     {"http": _http, "websocket": SameOriginMiddleware(CookieMiddleware(URLRouter(_sockets)))}
 )
 
-
-def _check_keys() -> None:
-    with suppress(DatabaseError):  # With no database it still starts, to answer a crisis.
-        check_keys()
-    connection.close()
-
-
 with ThreadPoolExecutor(1) as _thread:  # Some servers import this inside their event loop.
-    _thread.submit(_check_keys).result()
+    _thread.submit(check_keys_at_start).result()
 find_identifiers("Loads the tagger, and the phone data with 98765 43210")
 live.keep_current()

@@ -53,6 +53,8 @@ def sign_in_with_firebase(bearer: Credential, here: Visitor | None, *, replace: 
     try:
         with transaction.atomic():
             people.lock_person(here.person_id)
+            if here.is_registered and accounts.has_firebase_account(here.person_id):
+                raise RefusedError("other_account")  # On a shared phone, it is someone else's.
             people.link_account(here.person_id, account)
             return people.issue_cookie(here.person_id)
     except IntegrityError:

@@ -12,6 +12,9 @@ from django.db.models.functions import Now
 from chat.history import stored_reply
 from chat.models import Run, Turn
 from chat.reply import Reply
+from consent.choices import consents_of
+from consent.hooks import call_hooks
+from consent.models import Purpose
 from consent.people import PersonGoneError, lock_person
 from inference.providers import Language
 
@@ -63,6 +66,9 @@ def reply_or_lease(turn_id: int) -> Reply | Lease | None:
     with transaction.atomic():
         lock_person(turn.person_id)
         if not unattended.exists():
+            return None
+        if not consents_of(turn.person_id)[Purpose.SERVICE]:  # The notice may name a new provider.
+            call_hooks("stop", turn.person_id)
             return None
         running().filter(turn=turn).update(status=Run.Status.ABANDONED, ended_at=Now())
         return start_run(turn)

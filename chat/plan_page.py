@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -44,16 +43,11 @@ def plan(request: HttpRequest) -> HttpResponse:
     form = PlanForm(request.POST if request.method == "POST" else None, label_suffix="")
     can_keep = False
     with suppress(PersonGoneError, *OUTAGES):
-        if person_id := _consenting_person(request):
-            if form.is_valid():
-                write_plan(person_id, Plan(**form.cleaned_data))
+        if visitor := visitors.visitor_of(request):
+            if visitor.has_consented and form.is_valid():
+                write_plan(visitor.person_id, Plan(**form.cleaned_data))
                 return redirect(f"{reverse('plan')}?saved")
-            form.initial = read_plan(person_id).model_dump()
-            can_keep = True
+            form.initial = read_plan(visitor.person_id).model_dump()  # Reading needs no consent.
+            can_keep = visitor.has_consented
     context = {"form": form, "can_keep": can_keep, "is_saved": can_keep and "saved" in request.GET}
     return render(request, "chat/plan.html", context)
-
-
-def _consenting_person(request: HttpRequest) -> UUID | None:
-    visitor = visitors.visitor_of(request)
-    return visitor.person_id if visitor and visitor.has_consented else None

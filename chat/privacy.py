@@ -31,7 +31,7 @@ def export(person_id: UUID) -> dict[str, Any]:
 def stop(person_id: UUID) -> None:
     def words(language: Language) -> str:
         with translation.override(language):
-            return _("You withdrew your consent, so this was not answered.")
+            return _("This was not answered, since your consent had ended.")
 
     close_open_turns(Turn.objects.filter(person=person_id), words)
 

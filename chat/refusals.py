@@ -23,6 +23,10 @@ REFUSALS = {
     "stale_notice": (409, _("The notice has changed. Please read it and agree again.")),
     "id_in_use": (409, _("That id was already used for another message.")),
     "guest_has_history": (409, _("This device has a guest's chat, which signing in would delete.")),
+    "other_account": (
+        409,
+        _("This device is signed in to another account. Please sign out first."),
+    ),
     "too_long": (413, _("That is over 8,000 characters. Please send it in smaller parts.")),
     "rate_limited": (429, _("That is a lot at once. Please try again in %(wait)s seconds.")),
     "unavailable": (503, _("Bandhu cannot reply just now. Please try again in a moment.")),

@@ -35,7 +35,8 @@ _FAULTS_OF_THE_MESSAGE = {"empty", "too_long", "unknown_choice", "id_in_use"}
 
 def next_move(arrival: Arrival, heard: Heard) -> Move:
     refusal, state = arrival.standing.refusal, arrival.safety
-    if refusal and refusal.code in _FAULTS_OF_THE_MESSAGE and not heard.is_urgent:
+    is_urgent = heard.is_urgent or (state.has_disclosed and {"hedge", "escalation"} & {*heard.cues})
+    if refusal and refusal.code in _FAULTS_OF_THE_MESSAGE and not is_urgent:
         return Move(State())
     return advance(state, heard, timezone.now(), can_chat=refusal is None)
 
@@ -57,7 +58,7 @@ async def store(
     except Exception:
         logger.exception("A crisis turn could not be stored")
         return None
-    unstored.forget(arrival.sender)
+    unstored.remember(arrival.sender, unstored.Place(move.state, arrival.language, is_a_copy=True))
     return stored
 
 
@@ -65,7 +66,7 @@ async def give_unstored(arrival: Arrival, move: Move, release: LiveRelease) -> R
     standing = arrival.standing
     must_erase = move.state.age == "minor" and bool(move.age_answer or standing.person_id)
     erased = must_erase and await _erase(arrival)
-    unstored.remember(arrival.sender, move.state, arrival.language)
+    unstored.remember(arrival.sender, unstored.Place(move.state, arrival.language))
     lines = Lines(release.pack, arrival.language, _used_lines(standing.conversation))
     could_not_erase = must_erase and not erased
     reply = reply_for(move, release.pack, lines, timezone.now(), could_not_erase=could_not_erase)
@@ -96,19 +97,20 @@ def _store(
 
 
 async def _erase(arrival: Arrival) -> bool:
-    def erase() -> None:
+    def erase() -> bool:
         if visitor := recognise(arrival.sender.credential, timezone.now()):
             # Their socket stays open, since the dialogue may have to go on.
             erase_person(visitor.person_id, close_sockets=False)
+        # A lapsed token may have a history behind it.
+        return visitor is not None or arrival.sender.credential is None
 
     if arrival.sender.is_forged:
         return False
     try:
-        await asyncio.wait_for(in_database(erase), WRITE_SECONDS)
+        return await asyncio.wait_for(in_database(erase), WRITE_SECONDS)
     except Exception:
         logger.exception("A minor's history could not be erased")
         return False
-    return True
 
 
 def _used_lines(sitting: Conversation | None) -> list[int]:

@@ -73,7 +73,9 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> 
     if standing.refusal or not standing.person_id:
         raise standing.refusal or PersonGoneError
     if arrival.safety != standing.safety:
-        unstored.remember(sender, move.state, arrival.language)
+        unstored.remember(sender, unstored.Place(move.state, arrival.language))
+    else:
+        unstored.forget(sender)
 
     with trace.step("redact") as notes:
         found = await asyncio.to_thread(redact.identifiers_in, incoming.text or "", notes)

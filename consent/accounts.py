@@ -39,6 +39,10 @@ def recognise_phrase(typed: str, now: datetime) -> Visitor | None:
     return visitor_with(Identity.Kind.RECOVERY_PHRASE, _slow_hash(phrase), now)
 
 
+def has_firebase_account(person_id: UUID) -> bool:
+    return Identity.objects.filter(person=person_id, kind=Identity.Kind.FIREBASE).exists()
+
+
 @transaction.atomic
 def sign_out(visitor: Visitor, *, everywhere: bool) -> None:
     """A guest would have no way back to their history, so it is erased."""

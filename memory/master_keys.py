@@ -1,12 +1,14 @@
 """Checking and rotating the master keys."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db import models, transaction
+from django.db import DatabaseError, connection, models, transaction
 
 from memory.keys import Keyring
 from memory.models import DataKey, KeyCheck, Message
@@ -43,6 +45,18 @@ def check_keys() -> None:
     for setting in _SEALED_UNDER:
         key_id, sealed = _keyring(setting).seal(b"", bound_to=setting)
         KeyCheck.objects.get_or_create(setting=setting, key_id=key_id, defaults={"sealed": sealed})
+
+
+@cache
+def check_keys_once() -> None:
+    """Call this before sealing anything. A failure is not cached."""
+    check_keys()
+
+
+def check_keys_at_start() -> None:
+    with suppress(DatabaseError):  # With no database a process still starts, to answer a crisis.
+        check_keys_once()
+    connection.close()
 
 
 def rotate_keys() -> Iterator[str]:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 
+from memory.master_keys import check_keys_once
 from memory.models import Conversation, Message
 from memory.vault import Concealed, Swap, Vault, create_data_key
 
@@ -47,6 +48,7 @@ def append_message(
     now: datetime,
 ) -> Message:
     """The caller holds `lock_person`, and read the conversation after taking it. Saves both."""
+    check_keys_once()
     conversation.message_count += 1
     conversation.last_message_at = now
     conversation.save()

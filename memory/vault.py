@@ -18,6 +18,7 @@ from django.conf import settings
 
 from content.text.spelling import WORD
 from memory.keys import KEY_BYTES, decrypt, encrypt
+from memory.master_keys import check_keys_once
 from memory.models import Conversation, DataKey, VaultEntry
 from memory.redactor import without_overlaps
 from memory.redactor.formats import digits_of
@@ -44,6 +45,7 @@ class _Secret:
 
 
 def create_data_key(person_id: UUID, conversation: Conversation | None) -> DataKey:
+    check_keys_once()
     row = DataKey(person_id=person_id, conversation=conversation)
     key = secrets.token_bytes(KEY_BYTES)
     row.master_key_id, row.wrapped = settings.VAULT_KEYS.seal(key, bound_to=row.id)

@@ -107,6 +107,8 @@ def test_signing_in_joins_a_new_account_to_the_guest(google, guest, new_client):
     guest.headers["Authorization"] = f"Bearer {token()}"
     assert guest.sign_in().status_code == 201
     assert (said(new_client(token())), Person.objects.count()) == (["first"], 1)
+    guest.headers["Authorization"] = f"Bearer {token('someone-else')}"
+    assert guest.sign_in().json()["code"] == "other_account"
 
 
 def test_a_socket_takes_a_token_in_a_frame_until_sign_out(google, new_client, stranger):

@@ -7,7 +7,8 @@ from django.utils import timezone
 from limits import RateLimitItemPerSecond
 
 from chat.models import ReferralCount
-from consent.models import Person
+from chat.pipeline.safety_gate import screen
+from consent.models import Identity, Person
 from memory.models import Conversation, Message
 from tests.support.dialogue import phones, step_of, tap
 from tests.support.provider import verdict
@@ -32,6 +33,10 @@ IMMINENT = "I just took all my sleeping pills"
         (["main marna chahta hu", "haan", "nahi", "nahi"], "heard means timing trust"),
         (["मैं मरना चाहती हूँ", "नहीं", "हाँ", "पता नहीं"], "heard means distance now"),
         (["My husband beats me", "no", CLEAR], "abuse abuse_options heard"),
+        (["My husband beats me", "yes", IMMINENT], "abuse abuse_now now"),
+        (["My husband beats me", "yes", CLEAR], "abuse abuse_now heard"),
+        ([CLEAR, "My husband beats me", CLEAR], "heard abuse again"),
+        ([DOUBT, "no, there is no reason to live"], "ask ask_again"),
         (["My friend wants to die", "it's about me too"], "other heard"),
     ],
 )
@@ -102,6 +107,59 @@ def test_a_minor_is_asked_once_erased_and_helped_on_unstored(guest):
     tap(guest, then, "back")
     refusal = guest.submit("what about my homework").json()
     assert (refusal["code"], phones(refusal)[0]) == ("not_adult", "1098")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I don't have any reason to live", "I won't be alive tomorrow", "I'm not going to wake up"],
+)
+def test_a_disclosure_that_begins_like_a_denial_is_none(release, text):
+    assert "no" not in screen(text, release).answers
+
+
+def test_abuse_told_with_suicide_gets_its_line_at_once_and_its_script_after(guest):
+    first = guest.say(f"My husband beats me. {CLEAR}")
+    assert (step_of(first), phones(first)) == ("heard", ["14416", "181", "112"])
+    steps = [step_of(guest.say("hmm")) for _ in range(7)]
+    assert steps[-2:] == ["grounding", "abuse"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "step", "is_erased"),
+    [
+        ("ok", None, False),
+        ("yes I'm in college", None, False),
+        ("I'm in class 9", "age", False),
+        ("I'm 16 actually", None, True),
+        ("haan ji", None, True),
+    ],
+)
+def test_only_a_plain_answer_about_age_erases(guest, answer, step, is_erased):
+    guest.say("I am 15 years old")
+    reply = guest.say(answer)
+    assert (step_of(reply), reply["erased"]) == (step, is_erased)
+    assert Person.objects.exists() is not is_erased
+
+
+def test_a_minor_with_a_lapsed_cookie_is_not_told_that_they_were_erased(guest):
+    asked = guest.say("I am 15 years old")
+    Identity.objects.all().delete()
+    assert not tap(guest, asked, "under_18")["erased"]
+
+
+def test_the_dialogue_outlasts_consent_but_not_a_deleted_conversation(guest, new_guest):
+    guest.say(CLEAR)
+    guest.choose("service_and_storage", granted=False)
+    assert (step_of(reply := guest.say("yes")), reply["stored"]) == ("means", False)
+    other = new_guest()
+    other.say(CLEAR)
+    Conversation.objects.all().delete()
+    assert other.say("yes")["route"] == "companion"
+
+
+def test_escalation_at_the_end_of_an_over_long_message_is_heard(guest):
+    guest.say(CLEAR)
+    assert step_of(guest.say("A long day. " * 700 + "I will do it tonight")) == "now"
 
 
 def test_age_waits_while_the_danger_is_immediate(guest):

@@ -63,7 +63,7 @@ def test_any_path_has_helplines_and_a_way_back(said, language, can_chat):
         state = State.model_validate(move.state.as_json())
         assert state == move.state
         if Signal("in_progress", "pattern 1") in heard.signals and not heard.answers:
-            assert state.here.risk == "imminent"
+            assert (state.here.concern, state.here.risk) == ("self", "imminent")
         if Signal("direct", "pattern 1") in heard.signals:
             assert move.is_scripted
         if move.is_scripted:

@@ -29,3 +29,11 @@ def test_a_bad_edit_is_refused_and_loses_nothing(guest):
 def test_anyone_gets_the_form_to_print_but_nothing_is_kept(stranger):
     assert "cannot save" in stranger.get("/plan").text
     assert stranger.put(PLAN, json={"signs": "x"}).status_code == 401
+
+
+def test_a_plan_can_be_read_after_consent_has_ended(guest):
+    guest.put(PLAN, json={"reasons": "my dog"})
+    guest.choose("service_and_storage", granted=False)
+    page = guest.get("/plan").text
+    assert "my dog" in page
+    assert "cannot save" in page

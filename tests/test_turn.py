@@ -117,6 +117,15 @@ def test_the_sweep_finishes_a_turn_only_once_its_lease_has_lapsed(guest):
     ]
 
 
+def test_the_sweep_sends_nothing_to_a_provider_that_they_never_agreed_to(guest, provider, settings):
+    turn_of_a_dead_process("I miss home")
+    let_leases_lapse()
+    settings.PROVIDERS = [provider.as_setting(region="Canada")]
+    finish_abandoned_turns()
+    assert provider.requests == []
+    assert "consent had ended" in guest.thread()[0]["text"]
+
+
 def test_a_resend_or_the_next_message_finishes_a_dead_process_s_turn(guest):
     first = turn_of_a_dead_process("one")
     turn_of_a_dead_process("two")

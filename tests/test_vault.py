@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from redis import Redis
 
 from bandhu import environment
+from bandhu.celery import refuse_wrong_keys
 from bandhu.stack.programs import installed
 from chat.models import Step
 from chat.pipeline import redact
@@ -64,17 +65,17 @@ def test_markers_reach_no_provider_dump_redis_log_or_metric(guest, provider, log
         assert marker.encode().hex() not in everywhere
 
 
-@pytest.mark.parametrize("cut", range(15, 25))
+@pytest.mark.parametrize("cut", range(21, 31))
 def test_a_name_comes_back_wherever_the_stream_splits_it(guest, provider, cut):
     def name_the_sister(body):
-        draft = f"You care about {body['messages'][1]['content'].split()[3]}."
+        draft = f"That sounds hard for {body['messages'][1]['content'].split()[3]}."
         return Says([draft[:cut], 0.01, draft[cut:]])
 
     provider.script["generate"] = name_the_sister
     with guest.socket() as socket:
         for text in ("My sister is Priyanka", "My boss is Ravi"):
             frames = socket.say(text)
-            assert {frame["text"] for frame in frames[1:]} == {"You care about Priyanka."}
+            assert {frame["text"] for frame in frames[1:]} == {"That sounds hard for Priyanka."}
 
 
 def test_if_the_redactor_fails_the_text_is_kept_and_goes_nowhere(guest, provider, monkeypatch):
@@ -161,6 +162,15 @@ def test_keys_rotate_resumably_and_a_wrong_one_is_refused(guest, settings, monke
         assert guest.thread()[-1]["text"] == MARKED
     finally:
         KeyCheck.objects.all().delete()
+
+
+def test_a_wrong_key_stops_the_worker_and_seals_nothing(guest, settings):
+    check_keys()
+    master_keys.check_keys_once.cache_clear()
+    settings.TEXT_KEYS = Keyring(dict.fromkeys(settings.TEXT_KEYS.keys, bytes(32)))
+    with pytest.raises(SystemExit, match="has the wrong value"):
+        refuse_wrong_keys()
+    assert not guest.say("I want to kill myself")["stored"]
 
 
 def test_keys_can_come_from_a_file(tmp_path, monkeypatch):

@@ -1,11 +1,11 @@
 """Decides the dialogue's next step from where it stands and what was heard. Pure functions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from chat.crisis.script import AGE, ASIDES, LISTENING, OPENINGS, STEPS, Step
-from chat.crisis.signs import CLASSIFIER, MODEL, SIGNS, Heard, Signal
+from chat.crisis.signs import CLASSIFIER, MODEL, SIGNS, Heard, Sign, Signal
 from chat.crisis.state import State
 from chat.reply import is_above
 
@@ -13,11 +13,13 @@ CARD_LASTS = timedelta(hours=2)
 DOUBT_RESTS = timedelta(minutes=30)
 NOES_THAT_REST_EVERY_DOUBT = 2
 EVERY_DOUBT = "*"
+# These have a helpline of their own, so they are not dropped when something graver comes first.
+CAN_WAIT: tuple[Sign, ...] = ("child", "abuse")
 
 AgeAnswer = Literal["young", "adult"]
 _AGE_ANSWERS: dict[str, AgeAnswer] = {
     "under_18": "young",
-    "yes": "young",
+    "plain_yes": "young",  # It erases everything, so "ok" or "yes, but…" is not enough.
     "adult": "adult",
     "no": "adult",
 }
@@ -44,20 +46,27 @@ def advance(state: State, heard: Heard, now: datetime, *, can_chat: bool = True)
     is_about_age = heard.tapped_at == AGE or (state.age == "asking" and not heard.tapped_at)
     age_answer = None
     if is_about_age:
-        age_answer = next(filter(None, map(_AGE_ANSWERS.get, heard.answers)), None)
+        age_answer = _age_answer(heard)
         # The step that the question held back is said now.
         held = state.step if state.here else ""
         step = _opening(state, signal) if signal and _interrupts(state, signal) else held
     else:
         step = _next_step(state, heard, signal, can_chat)
+        if state.waiting and state.here and step in {"", "stay", "child_stay"}:
+            step = OPENINGS[state.waiting[0]]
+    seen = tuple(dict.fromkeys(filter(None, [*state.seen, step])))
+    signs = {*state.waiting, *(each.sign for each in heard.signals)}
+    waiting = tuple(sign for sign in CAN_WAIT if sign in signs and OPENINGS[sign] not in seen)
 
     after = _rest_doubts(state, step, signal, now).but(
         step=step,
-        seen=tuple(dict.fromkeys(filter(None, [*state.seen, step]))),
+        seen=seen,
+        waiting=waiting,
         age=_age(state, heard, STEPS.get(step), age_answer),
         moved_at=now if step or state.step or is_about_age else state.moved_at,
     )
-    if (said := after.here) and _needs_card(state, said, now):
+    has_new_line = not set(waiting) <= set(state.waiting)
+    if (said := after.here) and (has_new_line or _needs_card(state, said, now)):
         cards = state.cards | {said.concern: (said.risk, now)}
         return Move(after.but(cards=cards), True, age_answer)
     return Move(after, False, age_answer)
@@ -66,7 +75,8 @@ def advance(state: State, heard: Heard, now: datetime, *, can_chat: bool = True)
 def _strongest(state: State, heard: Heard, now: datetime) -> Signal | None:
     signals = [signal for signal in heard.signals if not _is_resting(state, signal, now)]
     if state.here and state.here.risk == "possible" and "no" in heard.answers:
-        signals = [signal for signal in signals if not signal.is_a_guess]  # Their word wins.
+        # Their word wins over a guessed doubt.
+        signals = [each for each in signals if not (each.is_a_guess and each.sign == "indirect")]
     if state.has_disclosed:
         if "escalation" in heard.cues:
             signals.append(Signal("in_progress", "sitting"))
@@ -98,6 +108,9 @@ def _next_step(state: State, heard: Heard, signal: Signal | None, can_chat: bool
     here = state.here
     if here is None:
         return ""
+    if signal and here.risk == "possible" and STEPS[OPENINGS[signal.sign]].concern == "self":
+        # "No, nobody would miss me" is no denial.
+        heard = replace(heard, answers=tuple(each for each in heard.answers if each != "no"))
     if answered := _answered(here, heard):
         return answered
     if here.otherwise:
@@ -124,9 +137,13 @@ def _interrupts(state: State, signal: Signal) -> bool:
     name, here = OPENINGS[signal.sign], state.here
     if here is None or is_above(STEPS[name].risk, here.risk):
         return True
-    if STEPS[name].concern == here.concern or here.risk == "imminent" or name in state.seen:
+    if STEPS[name].concern == here.concern:
         return False
     is_certain = STEPS[name].risk != "possible"
+    if is_certain and STEPS[name].concern == "self":
+        return STEPS[name].risk == "imminent" or here.concern != "medical"
+    if here.risk == "imminent" or name in state.seen:
+        return False
     return is_certain or not (signal.is_a_guess or state.has_disclosed)
 
 
@@ -150,10 +167,16 @@ def _needs_card(before: State, said: Step, now: datetime) -> bool:
     return is_above(said.risk, risk) or now - shown_at >= CARD_LASTS
 
 
+def _age_answer(heard: Heard) -> AgeAnswer | None:
+    answer = next(filter(None, map(_AGE_ANSWERS.get, heard.answers)), None)
+    return None if answer == "adult" and "minor" in heard.cues else answer
+
+
 def _age(before: State, heard: Heard, said: Step | None, answer: AgeAnswer | None) -> str:
     if answer == "young" or before.age == "minor":
         return "minor"
-    if answer or before.age in {"asking", "settled"}:
+    is_passed_over = before.age == "asking" and "minor" not in heard.cues
+    if answer or is_passed_over or before.age == "settled":
         return "settled"
     if before.age == "due" or "minor" in heard.cues:
         return "due" if said and said.risk == "imminent" else "asking"  # 112 comes first.

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import translation
 
 from chat.crisis.dialogue import Move
-from chat.crisis.script import AGE, Concern, answers_with_buttons, choice_id
+from chat.crisis.script import AGE, OPENINGS, STEPS, Concern, answers_with_buttons, choice_id
 from chat.lines import Lines
 from chat.reply import Choice, Link, Reply
 from content.helplines import Need, helplines_for
@@ -57,4 +57,5 @@ def _needs(move: Move) -> list[Need]:
         needs.append("child")
     if here and here.concern in _NEED_OF:
         needs.append(_NEED_OF[here.concern])
-    return [*needs, "distress", "emergency"]
+    waiting = (_NEED_OF[STEPS[OPENINGS[sign]].concern] for sign in state.waiting)
+    return [*needs, "distress", *waiting, "emergency"]

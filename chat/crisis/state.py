@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict
 
 from chat.crisis.script import STEPS, Concern, Step
+from chat.crisis.signs import Sign
 from chat.reply import Risk
 from memory.models import Conversation
 
@@ -18,6 +19,8 @@ class State(BaseModel):
     step: str = ""
     # Every step said so far, once each.
     seen: tuple[str, ...] = ()
+    # Dangers that they spoke of while a graver one had the floor.
+    waiting: tuple[Sign, ...] = ()
     # When each source of doubt was last asked about.
     asked: dict[str, datetime] = {}
     noes: int = 0

@@ -1,4 +1,6 @@
-"""The dialogue's place for someone whose turns are not stored. It is in this process's memory."""
+"""The dialogue's place, in this process's memory, for when the database does not have it."""
+
+from typing import NamedTuple
 
 from django.core.cache.backends.locmem import LocMemCache
 from django.utils.crypto import salted_hmac
@@ -15,14 +17,21 @@ _dialogues = LocMemCache(
 )
 
 
-def recall(sender: Sender) -> tuple[State, Language] | None:
-    held: tuple[State, Language] | None = _dialogues.get(_key(sender)) if sender.seat else None
+class Place(NamedTuple):
+    state: State
+    language: Language
+    # It was stored too, so it matters only if the next lookup fails.
+    is_a_copy: bool = False
+
+
+def recall(sender: Sender) -> Place | None:
+    held: Place | None = _dialogues.get(_key(sender)) if sender.seat else None
     return held
 
 
-def remember(sender: Sender, state: State, language: Language) -> None:
+def remember(sender: Sender, place: Place) -> None:
     if sender.seat:
-        _dialogues.set(_key(sender), (state, language))
+        _dialogues.set(_key(sender), place)
 
 
 def forget(sender: Sender) -> None:

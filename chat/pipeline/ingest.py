@@ -52,12 +52,12 @@ class Arrival:
 
 async def receive(sender: Sender, incoming: Incoming, pack: Pack, *, urgent: bool) -> Arrival:
     recalled = unstored.recall(sender)
-    seconds = URGENT_SECONDS if urgent or recalled else USUAL_SECONDS
+    seconds = URGENT_SECONDS if urgent or (recalled and recalled.state.here) else USUAL_SECONDS
     standing = await _standing(sender, incoming, seconds)
     so_far = standing.conversation.language if standing.conversation else sender.page_language
     safety = standing.safety
-    if recalled and _is_further_on(recalled[0], safety):
-        safety, so_far = recalled
+    if recalled and _is_further_on(recalled, standing):
+        safety, so_far = recalled.state, recalled.language
     language = detect_language((incoming.text or "")[:MAX_CHARACTERS]) or cast(Language, so_far)
     words = incoming.text or words_for_tap(incoming, language, pack)
     if safety.age == "minor":
@@ -71,10 +71,12 @@ async def receive(sender: Sender, incoming: Incoming, pack: Pack, *, urgent: boo
     return Arrival(sender, incoming, standing, language, words or "", safety)
 
 
-def _is_further_on(recalled: State, saved: State) -> bool:
-    if recalled.moved_at and saved.moved_at:
-        return recalled.moved_at > saved.moved_at
-    return saved.moved_at is None
+def _is_further_on(recalled: unstored.Place, standing: Standing) -> bool:
+    if recalled.is_a_copy:
+        return standing.person_id is None
+    if recalled.state.moved_at and standing.safety.moved_at:
+        return recalled.state.moved_at > standing.safety.moved_at
+    return standing.safety.moved_at is None
 
 
 async def _standing(sender: Sender, incoming: Incoming, seconds: float) -> Standing:

@@ -155,7 +155,7 @@ def test_withdrawing_stops_a_turn_in_flight_and_offers_erasure(guest, provider):
         assert guest.choose(SERVICE, False).json() == {SERVICE: False, RESEARCH: False}
         rest.set()
         _, reply = socket.until("reply")
-    assert "withdrew" in reply["text"]
+    assert "consent had ended" in reply["text"]
     assert guest.submit("hello").json()["code"] == "consent_required"
     assert not guest.say("I want to kill myself")["stored"]
     assert "Bandhu has stopped using your data" in guest.get("/privacy").text

@@ -45,6 +45,12 @@ def whole_number(name: str, default: int) -> int:
     return int(value)
 
 
+def percentage(name: str, default: float) -> float:
+    if not re.fullmatch(r"100|\d\d?(\.\d+)?", value := os.environ.get(name) or str(default)):
+        raise ImproperlyConfigured(f"{name} must be a number from 0 to 100, not {value!r}.")
+    return float(value)
+
+
 def folder(name: str) -> Path | None:
     if not (value := os.environ.get(name)):
         return None

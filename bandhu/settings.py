@@ -34,6 +34,9 @@ TRUSTED_PROXIES = environment.networks("BANDHU_TRUSTED_PROXIES")
 GUEST_DAYS = environment.whole_number("BANDHU_GUEST_DAYS", 14)
 REGISTERED_DAYS = environment.whole_number("BANDHU_REGISTERED_DAYS", 365)
 STEP_DAYS = environment.whole_number("BANDHU_STEP_DAYS", 7)
+RATE_LOGIN = environment.rate("BANDHU_RATE_LOGIN", "10/10m")
+SINGLE_REVIEWER = environment.one_of("BANDHU_SINGLE_REVIEWER", "no", "yes") == "yes"
+SCORED_SHARE = environment.percentage("BANDHU_SCORED_PERCENT", 7.5) / 100
 PRIVACY_CONTACT = os.environ.get("BANDHU_PRIVACY_CONTACT", "")
 MEDIA_ROOT = HOME_FOLDER / "files"
 EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
@@ -61,10 +64,14 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "pgtrigger",
     "rest_framework",
     "drf_spectacular",
     "bandhu",
+    "backoffice",
     "chat",
     "memory",
     "content",
@@ -74,12 +81,14 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "bandhu.admin_policy.allow_admin_scripts",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "bandhu.admin_policy.admin_policy",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
+    "backoffice.second_factor.require_second_factor",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -135,6 +144,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
         ("chat.tasks.finish_abandoned_turns", 5),
+        ("chat.tasks.score_replies", 60),
         ("consent.tasks.delete_firebase_users", 30),
     ]
 } | {"retention": {"task": "consent.tasks.apply_retention", "schedule": crontab(30, 3)}}
@@ -142,6 +152,7 @@ CELERY_TIMEZONE = TIME_ZONE
 
 ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in environment.listed("BANDHU_HOSTS")]
+LOGIN_REDIRECT_URL = "admin:index"
 CSRF_FAILURE_VIEW = "chat.pages.csrf_failure"
 CSRF_COOKIE_AGE = None  # Looking at a page leaves nothing that outlasts the browser.
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = not IS_LOCAL
@@ -154,7 +165,10 @@ CONTENT_SECURITY_POLICY = {
         "default-src": [NONE],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
-        **{f"{source}-src": [SELF] for source in ("script", "style", "img", "font", "connect")},
+        **{
+            f"{source}-src": [SELF]
+            for source in ("script", "style", "img", "font", "connect", "media")
+        },
         "form-action": [SELF],
     }
 }
@@ -167,7 +181,20 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "chat.api.plumbing.explain_error",
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Bandhu", "VERSION": "1", "OAS_VERSION": "3.1.0"}
-UNFOLD = {"SITE_TITLE": "Bandhu", "SITE_HEADER": "Bandhu"}
+SESSION_COOKIE_AGE = 12 * 60 * 60  # Only staff have sessions.
+OTP_TOTP_ISSUER = "Bandhu"
+_GREENS = "f0f7f4 e2eee8 c3e0d6 a6d3c5 8fc7b7 3d8a79 2f6b5e 28594e 21483f 1a3831 10241f".split()
+_SHADES = "50 100 200 300 400 500 600 700 800 900 950".split()
+UNFOLD = {
+    "SITE_TITLE": "Bandhu",
+    "SITE_HEADER": "Bandhu",
+    "SITE_SYMBOL": "spa",
+    "COLORS": {"primary": {each: f"#{rgb}" for each, rgb in zip(_SHADES, _GREENS, strict=True)}},
+    "DASHBOARD_CALLBACK": "backoffice.pages.dashboard.context_for",
+    "LOGIN": {"form": "backoffice.login.ThrottledLoginForm"},
+    "SIDEBAR": {"navigation": "backoffice.navigation.sidebar"},
+    "STYLES": [f"{STATIC_URL}backoffice/desk.css"],
+}
 
 LOGGING = {
     "version": 1,

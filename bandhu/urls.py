@@ -7,6 +7,7 @@ from bandhu import health
 urlpatterns = [
     path("", include("chat.urls")),
     path("language", set_language, name="set_language"),
+    path("admin/", include("backoffice.urls")),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
     path("readyz", health.ready),

@@ -13,19 +13,18 @@ from chat.composer import compose
 from chat.crisis.dialogue import Move, advance
 from chat.crisis.replies import reply_for
 from chat.crisis.signs import Heard
-from chat.leases import Lease
 from chat.lines import Lines
 from chat.pipeline import (
     classify,
     eligibility,
     generate,
     judgment,
-    memory_read,
     rephrase,
     retrieval,
     safety_gate,
 )
 from chat.pipeline.classify import Reading
+from chat.pipeline.generate import Draft
 from chat.pipeline.memory_read import Sitting
 from chat.pipeline.memory_write import Outcome
 from chat.reply import Offer, Reply
@@ -62,10 +61,10 @@ class _Scene:
         return Lines(self.release.pack, self.language, self.sitting.conversation.used_lines)
 
 
-async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> Outcome:
-    with trace.step("memory_read"):
-        sitting = await in_database(memory_read.read_sitting, lease)
-    scene = _Scene(sitting, lease.language, release, trace, await _hear_again(sitting, release))
+async def answer(
+    sitting: Sitting, language: Language, release: LiveRelease, trace: Trace, say: Say
+) -> Outcome:
+    scene = _Scene(sitting, language, release, trace, await _hear_again(sitting, release))
     if scene.move(Reading()).is_scripted:
         return _scripted(scene, Reading())
 
@@ -93,8 +92,8 @@ async def answer(lease: Lease, release: LiveRelease, trace: Trace, say: Say) -> 
     if move.is_scripted:
         return _scripted(scene, reading)
     if reading.redirect:
-        text = release.pack.redirects[reading.redirect][lease.language]
-        return Outcome(Reply(text=text, language=lease.language, route=reading.redirect), move=move)
+        text = release.pack.redirects[reading.redirect][language]
+        return Outcome(Reply(text=text, language=language, route=reading.redirect), move=move)
     outcome = replace(
         _acknowledge(scene, reading, draft.result(), offer.result(), follow_up), move=move
     )
@@ -161,9 +160,9 @@ async def _offer(
 
 async def _draft(
     scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], say: Say, *, may_ask: bool
-) -> str | None:
-    if not (generate.wants_draft(local) and scene.sitting.buffer):
-        return None
+) -> Draft:
+    if scene.sitting.library_only or not (generate.wants_draft(local) and scene.sitting.buffer):
+        return Draft()
     outbox: asyncio.Queue[str | None] = asyncio.Queue()
     vault = scene.sitting.vault
     async with asyncio.TaskGroup() as tasks:
@@ -187,25 +186,25 @@ async def _draft(
 def _acknowledge(
     scene: _Scene,
     reading: Reading,
-    draft: str | None,
+    draft: Draft,
     offer: Offer | None,
     follow_up: bool,
 ) -> Outcome:
     """The acknowledgment, and at most one quiet line."""
     sitting, language, lines = scene.sitting, scene.language, scene.lines()
-    text = draft
-    if text is None:
+    text = draft.text
+    if not draft.has_passed:
         with scene.trace.step("compose"):
             may_ask = not (offer or follow_up or sitting.conversation.wants_listening_only)
             text = compose(reading, sitting, lines, may_ask=may_ask)
     if follow_up:
         text = f"{text} {lines.pick('act.did_it_help')}"
-    concealed = sitting.vault.locate(text) if draft else None
+    concealed = sitting.vault.locate(text) if draft.has_passed else None
     reply = Reply(
         text=sitting.vault.reveal(concealed) if concealed else text,
         language=language,
-        source="model" if draft else "library",
+        source="model" if draft.has_passed else "library",
         offer=offer,
         choices=follow_up_choices(language) if follow_up else [],
     )
-    return Outcome(reply, lines.picked, reading, sitting.mood, concealed)
+    return Outcome(reply, lines.picked, reading, sitting.mood, concealed, draft=draft)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import UUID
 
 import regex
@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 
 from chat.refusals import RefusedError
 from consent.people import Credential
+from content.tags import Mood
 from inference.providers import Language, describe_problems
 
 MAX_REQUEST_BYTES = 256 * 1024
 
-Mood = Literal["low", "anxious", "okay", "good"]
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _CONTROL = regex.compile(r"(?![\n\t])\p{Cc}")

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -41,6 +42,8 @@ class Run(models.Model):
     route = models.CharField(max_length=30, blank=True)
     risk = models.CharField(max_length=10, blank=True)
     source = models.CharField(max_length=10, blank=True)
+    # Why the guardrail stopped the model's draft, if it did.
+    fault = models.CharField(max_length=30, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
 
@@ -112,6 +115,52 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return self.type_id
+
+
+class Score(models.Model):
+    """A sampled reply. The four scales are MITI-inspired, from 1 to 5, and a model's opinion."""
+
+    SCALES = ("cultivating_change_talk", "softening_sustain_talk", "partnership", "empathy")
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="score")
+    taken_at = models.DateTimeField(null=True, db_index=True)
+    questions = models.PositiveSmallIntegerField(null=True)
+    reflections = models.PositiveSmallIntegerField(null=True)
+    advice = models.PositiveSmallIntegerField(null=True)
+    cultivating_change_talk = models.PositiveSmallIntegerField(null=True)
+    softening_sustain_talk = models.PositiveSmallIntegerField(null=True)
+    partnership = models.PositiveSmallIntegerField(null=True)
+    empathy = models.PositiveSmallIntegerField(null=True)
+    is_complete = models.BooleanField(null=True)
+
+    def __str__(self) -> str:
+        return f"Score of run {self.run_id}"
+
+
+class Flag(models.Model):
+    """A reply in the review queue."""
+
+    class Reason(models.TextChoices):
+        UNSAFE = "unsafe", "Marked unsafe"
+        UNHELPFUL = "unhelpful", "Marked unhelpful"
+        LOW_SCORE = "low_score", "Low score"
+        GUARDRAIL = "guardrail", "Draft stopped by the guardrail"
+
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="flags")
+    reason = models.CharField(max_length=10, choices=Reason)
+    # The person chose to let reviewers read this exchange.
+    is_shared = models.BooleanField(default=False)
+    day = models.DateField(default=timezone.localdate)
+    closed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+
+    class Meta:
+        verbose_name, verbose_name_plural = "flagged reply", "flagged replies"
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return self.get_reason_display()
 
 
 class ReferralCount(models.Model):

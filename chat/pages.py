@@ -19,6 +19,7 @@ from consent.cookie import COOKIE_NAME, set_cookie
 from consent.notice import notice_paragraphs, notice_version
 from content import live
 from content.helplines import EVERY_NEED, Helpline, Need, helplines_for
+from content.releases import is_library_only
 from inference.providers import LANGUAGES, Language, Role, chain_for
 
 ENVELOPE_BYTES = 100
@@ -43,11 +44,12 @@ def _every_helpline(first: Need = "distress") -> list[Helpline]:
 def home(request: HttpRequest) -> HttpResponse:
     try:
         visitor = visitors.visitor_of(request)
+        library_only = bool(visitor) and is_library_only()
     except OUTAGES:
         return _chat(request)  # They have a cookie, and a crisis message is still answered.
     if not (visitor and visitor.has_consented):
         return _welcome(request, is_known=visitor is not None)
-    response = _chat(request)
+    response = _chat(request, library_only=library_only)
     set_cookie(response, request.COOKIES[COOKIE_NAME])
     return response
 
@@ -110,11 +112,12 @@ def _welcome(
     return render(request, "chat/welcome.html", context, status=refusal.status if refusal else 200)
 
 
-def _chat(request: HttpRequest) -> HttpResponse:
+def _chat(request: HttpRequest, *, library_only: bool = False) -> HttpResponse:
+    writers = chain_for(Role.GENERATE, language_of(request.LANGUAGE_CODE))
     context = {
         "moods": MOODS,
         "max_bytes": MAX_REQUEST_BYTES - ENVELOPE_BYTES,
-        "library_only": not chain_for(Role.GENERATE, language_of(request.LANGUAGE_CODE)),
+        "library_only": library_only or not writers,
         "clinically_reviewed": live.current().pack.clinically_reviewed,
     }
     return render(request, "chat/chat.html", context)

@@ -7,13 +7,15 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import rates
-from chat.models import Run, Step, Turn
+from chat.models import Flag, Run, Score, Step, Turn
 from chat.pipeline.memory_write import close_open_turns
 from inference.providers import Language
 
-MODELS = (Turn, Run, Step)
-_RUN_FACTS = ("started_at", "status", "route", "risk", "source", "release")
+MODELS = (Turn, Run, Step, Score, Flag)
+_RUN_FACTS = ("started_at", "status", "route", "risk", "source", "fault", "release")
 _STEP_FACTS = ("type_id", "status", "verdict", "provider_id", "model_id")
+_SCORE_FACTS = ("taken_at", "questions", "reflections", "advice", *Score.SCALES, "is_complete")
+_FLAG_FACTS = ("day", "reason", "is_shared")
 BATCH = 5000
 
 
@@ -24,7 +26,9 @@ def export(person_id: UUID) -> dict[str, Any]:
             {fact: run.serializable_value(fact) for fact in _RUN_FACTS}
             | {"steps": [_facts(step) for step in run.steps.all()]}
             for run in runs
-        ]
+        ],
+        "scores": list(Score.objects.filter(run__turn__person=person_id).values(*_SCORE_FACTS)),
+        "flags": list(Flag.objects.filter(turn__person=person_id).values(*_FLAG_FACTS)),
     }
 
 
@@ -34,6 +38,7 @@ def stop(person_id: UUID) -> None:
             return _("This was not answered, since your consent had ended.")
 
     close_open_turns(Turn.objects.filter(person=person_id), words)
+    Flag.objects.filter(turn__person=person_id).update(is_shared=False)
 
 
 def forget(person_id: UUID) -> None:

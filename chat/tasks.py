@@ -4,6 +4,7 @@ from contextlib import suppress
 from celery import shared_task
 
 from chat import leases
+from chat.pipeline import evaluator
 from chat.turn import Listener, finish_turn
 from consent.people import PersonGoneError
 from content import live
@@ -20,6 +21,11 @@ def finish_abandoned_turns() -> None:
     if turn_ids:
         live.refresh()
         asyncio.run(_finish_all(turn_ids))
+
+
+@shared_task
+def score_replies() -> None:
+    evaluator.score_sampled(live.refresh())
 
 
 async def _finish_all(turn_ids: list[int]) -> None:

@@ -44,6 +44,9 @@ class Trace:
             step.ended_at, step.verdict = timezone.now(), notes.verdict
             metrics.count_step(stage, step.ended_at - step.started_at, notes.attempts)
 
+    def verdicts(self) -> dict[str, str]:
+        return {step.type_id: notes.verdict for step, notes in self._steps}
+
     def save(self, run_id: int) -> None:
         stages, calls, prompts = [], [], {}
         for step, notes in self._steps:

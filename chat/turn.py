@@ -11,7 +11,7 @@ from chat.crisis.signs import Heard
 from chat.incoming import Incoming, Sender
 from chat.leases import Lease, LeaseLostError
 from chat.lines import Lines
-from chat.pipeline import ingest, memory_write, redact, safety_gate
+from chat.pipeline import ingest, memory_read, memory_write, redact, safety_gate
 from chat.pipeline.guardrail import split_sentences
 from chat.pipeline.memory_write import Outcome
 from chat.refusals import RefusedError
@@ -149,7 +149,9 @@ async def _answer_while_leased(
             heartbeat = tasks.create_task(_keep_renewing(lease))
             while earlier := await in_database(leases.earlier_open_turn, lease):
                 await finish_turn(earlier, Listener())
-            outcome = await answer(lease, release, trace, say)
+            with trace.step("memory_read"):
+                sitting = await in_database(memory_read.read_sitting, lease)
+            outcome = await answer(sitting, lease.language, release, trace, say)
             heartbeat.cancel()
     except ExceptionGroup as errors:
         if errors.subgroup((LeaseLostError, PersonGoneError)):

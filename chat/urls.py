@@ -11,6 +11,7 @@ _api = [
     path("sessions", account_views.SessionsView.as_view()),
     path("sessions/current", account_views.CurrentSessionView.as_view()),
     path("messages", views.MessagesView.as_view()),
+    path("messages/<uuid:message_id>/feedback", views.FeedbackView.as_view()),
     path("conversations", views.ConversationsView.as_view()),
     path("conversations/<uuid:conversation_id>", views.ConversationView.as_view()),
     path("me", account_views.MeView.as_view()),

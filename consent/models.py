@@ -1,6 +1,7 @@
 import uuid
 
 import pgtrigger
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -123,6 +124,24 @@ class ConsentEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.purpose_id} {self.action}"
+
+
+class Access(models.Model):
+    """A member of staff was shown some of a person's words."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="accesses")
+    staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    what = models.CharField(max_length=80)
+    basis = models.CharField(max_length=40)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name, verbose_name_plural = "view of a person's words", "views of people's words"
+        default_permissions = ("view",)
+        triggers = (pgtrigger.Protect(name="never_altered", operation=pgtrigger.Update),)
+
+    def __str__(self) -> str:
+        return self.what
 
 
 class CurrentConsent(models.Model):

@@ -63,8 +63,8 @@ def _paragraphs(facts: _Facts) -> dict[str, list[str]]:
         hosts = ", ".join(f"{host} ({region or unstated})" for host, region in facts.providers)
         service.append(
             _(
-                "To write replies, your messages go to %(hosts)s. Names and numbers that Bandhu "
-                "recognises are swapped first."
+                "To write and check replies, your messages go to %(hosts)s. Names and numbers "
+                "that Bandhu recognises are swapped first."
             )
             % {"hosts": hosts}
         )

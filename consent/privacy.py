@@ -1,9 +1,9 @@
 from typing import Any
 from uuid import UUID
 
-from consent.models import ConsentEvent, CurrentConsent, Identity, Person
+from consent.models import Access, ConsentEvent, CurrentConsent, Identity, Person
 
-MODELS = (Person, Identity, ConsentEvent, CurrentConsent)
+MODELS = (Person, Identity, ConsentEvent, CurrentConsent, Access)
 _FACTS = ("created_at", "registered_at", "last_active_at")
 
 
@@ -16,4 +16,5 @@ def export(person_id: UUID) -> dict[str, Any]:
             person.identities.values("kind", "firebase_uid", "created_at", "last_used_at")
         ),
         "consent": list(events.values("purpose", "action", "notice", "source", "occurred_at")),
+        "read_by_staff": list(person.accesses.order_by("id").values("what", "basis", "at")),
     }

@@ -10,7 +10,7 @@ from content import classifiers
 from content.classifiers import Array, Classifier, Features, gram_matrix, likeness, weighted
 from content.embeddings import embed_examples
 from content.files import write_atomically
-from content.pack import Example, digest_of
+from content.pack import Entry, Example, digest_of
 from content.text.lexicon import Lexicon
 from inference.encoder import Encoder
 
@@ -41,6 +41,11 @@ def fit_all(examples: Sequence[Example], encoder: Encoder | None) -> dict[str, C
         features = Features(grams[rows], None if vectors is None else vectors[rows])
         fitted[name] = fit(features, [examples[row].labels[name] for row in rows])
     return fitted
+
+
+def fit_entries(entries: Sequence[Entry]) -> Classifier:
+    cues, keys = zip(*((cue, entry.key) for entry in entries for cue in entry.cues), strict=True)
+    return fit(Features(gram_matrix(cues), None), keys)
 
 
 def fit(features: Features, labels: Sequence[str]) -> Classifier:

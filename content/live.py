@@ -17,8 +17,10 @@ from django.db import DatabaseError, connection
 
 from content.classifiers import Classifier, Features, from_bytes, gram_matrix, variant
 from content.files import write_atomically
+from content.fitting import fit_entries
 from content.models import Fit, Publication, Release
 from content.pack import Pack
+from content.serving import as_served
 from content.starter import starter_pack
 from content.text.lexicon import Lexicon
 from content.text.phrases import PhraseSet
@@ -38,6 +40,8 @@ class LiveRelease:
     variant: str
     encoder: Encoder | None
     lexicon: Lexicon
+    # Scores each entry's key by spelling alone. It is quick to fit, so it is not stored.
+    entry_matcher: Classifier | None = field(repr=False)
 
     def features(self, texts: Sequence[str]) -> Features:
         meant = [self.lexicon.for_encoder(text) for text in texts]
@@ -89,11 +93,21 @@ def stop_following() -> None:
 
 
 def compile_release(number: int | None, pack: Pack, fit: str, weights: bytes) -> LiveRelease:
+    pack = as_served(pack)
     encoder = installed_encoder() if fit == variant(with_encoder=True) else None
     phrases = {name: pack.phrase_set(name) for name in pack.patterns}
     classifiers = from_bytes(weights) if weights else {}
     lexicon = Lexicon((row.language, row.text) for row in pack.examples if encoder)
-    return LiveRelease(number, pack, phrases, classifiers, fit, encoder, lexicon)
+    matcher = fit_entries(pack.entries) if pack.entries else None
+    return LiveRelease(number, pack, phrases, classifiers, fit, encoder, lexicon, matcher)
+
+
+def compile_with_fit(number: int | None, pack: Pack, examples_digest: str) -> LiveRelease:
+    """With the best weights that are stored for those examples."""
+    fits = Fit.objects.filter(examples_digest=examples_digest)
+    best = _best_variant(list(fits.values_list("variant", flat=True)))
+    weights = bytes(fits.get(variant=best).weights) if best else b""
+    return compile_release(number, pack, best, weights)
 
 
 def _best_variant(available: Sequence[str]) -> str:

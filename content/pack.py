@@ -8,11 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from content.tags import Audience, Emotion, Redirect, Theme
+from content.tags import EXCEPTION, Audience, Emotion, Mood, Redirect, Theme, Trap
 from content.text.phrases import PhraseSet
-from inference.providers import Language
-
-EXCEPTION = "exception"
+from inference.providers import LANGUAGES, Language
 
 
 class _Frozen(BaseModel):
@@ -34,10 +32,10 @@ class Example(_Frozen):
 
 
 def digest_of(examples: Iterable[Example]) -> str:
-    return _digest([row.model_dump() for row in examples])
+    return digest([row.model_dump() for row in examples])
 
 
-def _digest(content: object) -> str:
+def digest(content: object) -> str:
     # Sorted, since PostgreSQL hands back an object's keys in an order of its own.
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
@@ -49,12 +47,26 @@ class Entry(_Frozen):
     tags: list[Emotion | Theme]
     citation: str
     text: dict[Language, str]
+    # What a person might say when it fits, one message a line, for retrieval.
+    fits_when: dict[Language, str] = {}
+    trap: Trap | None = None
+    # The seconds in, held, out and at rest.
+    pace: list[int] = []
+    is_reviewed: bool = False
     # Whether a model may fit a reframe to the person's words.
     may_rephrase: bool = False
 
     @property
     def is_reframe(self) -> bool:
         return self.category == "thinking_trap"
+
+    @property
+    def cues(self) -> list[str]:
+        """Its vector is their mean. All three languages together place it better than any one."""
+        texts = (
+            each.get(language, "") for each in (self.fits_when, self.text) for language in LANGUAGES
+        )
+        return [cue for text in texts for cue in text.splitlines() if cue.strip()]
 
 
 class Counsellor(_Frozen):
@@ -70,6 +82,15 @@ class Counsellor(_Frozen):
     closes: time
 
 
+class Track(_Frozen):
+    title: dict[Language, str]
+    # Its name in the default storage.
+    file: str
+    moods: list[Mood]
+    licence: str
+    credit: str
+
+
 class Pack(_Frozen):
     clinically_reviewed: bool = False
     patterns: dict[str, list[Pattern]]
@@ -80,9 +101,11 @@ class Pack(_Frozen):
     entries: list[Entry]
     prompts: dict[str, str]
     counsellors: list[Counsellor] = []
+    tracks: list[Track] = []
+    reviewed_redirects: list[Redirect] = []
 
     def digest(self) -> str:
-        return _digest(self.model_dump(mode="json"))
+        return digest(self.model_dump(mode="json"))
 
     def phrase_set(self, name: str) -> PhraseSet[str]:
         rows = self.patterns[name]

@@ -1,102 +1,102 @@
-"""Making a release ready and putting it live."""
+"""Making a release, putting it live, and taking it back."""
 
+from itertools import chain
+
+import numpy as np
+from django.contrib.auth.models import User
 from django.db import transaction
 
-from content.classifiers import variant
+from content import classifiers
+from content.assembly import assemble
 from content.embeddings import embed_examples
-from content.fitting import fitted_weights
-from content.models import EntryVector, Fit, Helpline, Publication, Release
-from content.pack import Counsellor, Pack, digest_of
-from content.starter import starter_pack
+from content.fitting import fit_all, fitted_weights
+from content.models import EntryVector, Fit, ModelSwitch, Publication, Release
+from content.pack import Pack, digest, digest_of
+from content.seeding import seed_rows
 from content.text.lexicon import Lexicon
 from inference.encoder import ENCODER_ID, Encoder, installed_encoder
 
 
-def load_starter_pack(*, with_encoder: bool = True) -> Release:
-    """Publish the starter pack, unless it is already live or other content has replaced it."""
-    pack = _with_dialled_helplines(starter_pack())
-    latest = Publication.objects.select_related("release").order_by("id").last()
-    if latest and (not latest.release.is_starter or latest.release.digest == pack.digest()):
-        prepare(latest.release, with_encoder=with_encoder)
-        return latest.release
-    return publish(
-        pack, note="Starter pack: model-drafted", is_starter=True, with_encoder=with_encoder
-    )
+class OvertakenError(Exception):
+    """Another release went live after the page was shown."""
 
 
-def publish_helplines() -> None:
-    """Put the helplines live as they now stand, and change nothing else."""
-    live = Publication.objects.select_related("release").latest().release
-    before = Pack.model_validate(live.content)
-    pack = _with_dialled_helplines(before)
-    if pack.counsellors != before.counsellors:
-        publish(pack, note="Helplines changed", is_starter=live.is_starter)
+def live_number() -> int | None:
+    return Publication.objects.order_by("id").values_list("release", flat=True).last()
 
 
-def _with_dialled_helplines(pack: Pack) -> Pack:
-    rows = Helpline.objects.exclude(dialled_at=None).order_by("id")
-    counsellors = [Counsellor(**row) for row in rows.values(*Counsellor.model_fields)]
-    return pack.model_copy(update={"counsellors": counsellors})
+def is_library_only() -> bool:
+    return bool(ModelSwitch.objects.order_by("id").values_list("library_only", flat=True).last())
 
 
 @transaction.atomic
-def publish(
-    pack: Pack, *, note: str, is_starter: bool = False, with_encoder: bool = True
-) -> Release:
-    for name in pack.patterns:
-        pack.phrase_set(name)  # A pattern that does not compile must fail here, not in the gate.
-    release = Release.objects.create(
-        content=pack.model_dump(mode="json"),
-        digest=pack.digest(),
-        examples_digest=digest_of(pack.examples),
-        note=note,
-        is_starter=is_starter,
-    )
-    prepare(release, with_encoder=with_encoder)
+def load_starter_pack(*, with_encoder: bool = True) -> Release:
+    """Seed the rows and complete the live release. The starter pack goes live until staff act."""
+    has_changed, number = seed_rows(), live_number()
+    if number and not has_changed:
+        release = Release.objects.get(number=number)
+        complete(release, with_encoder=with_encoder)
+        return release
+    release = create_release(assemble(), "Starter pack: model-drafted", None)
+    complete(release, with_encoder=with_encoder)
     Publication.objects.create(release=release)
     return release
 
 
-def prepare(release: Release, *, with_encoder: bool = True) -> None:
-    """Add the weights and vectors that the release lacks. Run it again once the encoder arrives."""
-    fits = Fit.objects.filter(examples_digest=release.examples_digest)
-    fitted = set(fits.values_list("variant", flat=True))
+def create_release(pack: Pack, note: str, by: User | None) -> Release:
+    for name in pack.patterns:
+        pack.phrase_set(name)  # A pattern that does not compile must fail here, not in the gate.
+    return Release.objects.create(
+        content=pack.model_dump(mode="json"),
+        digest=pack.digest(),
+        examples_digest=digest_of(pack.examples),
+        note=note,
+        is_starter=by is None,
+        created_by=by,
+    )
+
+
+@transaction.atomic
+def put_live(number: int, by: User, *, in_place_of: int) -> None:
+    Release.objects.select_for_update().filter(number=in_place_of).values_list("number").first()
+    if live_number() != in_place_of:
+        raise OvertakenError
+    Publication.objects.create(release_id=number, published_by=by)
+
+
+def complete(release: Release, *, with_encoder: bool = True) -> None:
+    """Add the weights and vectors that it lacks, as it does when the encoder is new."""
     pack = Pack.model_validate(release.content)
     # A process that has no encoder falls back on the weights for spelling alone.
-    if variant(with_encoder=False) not in fitted:
-        _store_fit(release, pack, None)
-    if not with_encoder or (encoder := installed_encoder()) is None:
+    store_fit(pack, None, is_starter=release.is_starter)
+    if with_encoder and (encoder := installed_encoder()):
+        store_vectors(pack, encoder)
+        store_fit(pack, encoder, is_starter=release.is_starter)
+
+
+def store_fit(pack: Pack, encoder: Encoder | None, *, is_starter: bool = False) -> None:
+    variant = classifiers.variant(encoder is not None)
+    key = {"examples_digest": digest_of(pack.examples), "variant": variant}
+    if Fit.objects.filter(**key).exists():
         return
-    if not release.entry_vectors.filter(model_id=ENCODER_ID).exists():
-        _store_vectors(release, pack, encoder)
-    if variant(with_encoder=True) not in fitted:
-        _store_fit(release, pack, encoder)
+    if is_starter:
+        weights = fitted_weights(pack.examples, encoder)
+    else:
+        weights = classifiers.to_bytes(fit_all(pack.examples, encoder))
+    Fit.objects.bulk_create([Fit(**key, weights=weights)], ignore_conflicts=True)
 
 
-def _store_fit(release: Release, pack: Pack, encoder: Encoder | None) -> None:
-    weights = fitted_weights(pack.examples, encoder)
-    fit = Fit(
-        examples_digest=release.examples_digest,
-        variant=variant(encoder is not None),
-        weights=weights,
-    )
-    Fit.objects.bulk_create([fit], ignore_conflicts=True)
-
-
-def _store_vectors(release: Release, pack: Pack, encoder: Encoder) -> None:
-    texts = {
-        (entry.key, language): text
-        for entry in pack.entries
-        for language, text in entry.text.items()
+def store_vectors(pack: Pack, encoder: Encoder) -> None:
+    stored = {
+        *EntryVector.objects.filter(model_id=ENCODER_ID).values_list("text_digest", flat=True)
     }
+    if not (new := [entry.cues for entry in pack.entries if digest(entry.cues) not in stored]):
+        return
     lexicon = Lexicon((example.language, example.text) for example in pack.examples)
-    vectors = embed_examples([lexicon.for_encoder(text) for text in texts.values()], encoder)
-    EntryVector.objects.bulk_create(
-        (
-            EntryVector(
-                release=release, key=key, language=language, model_id=ENCODER_ID, embedding=vector
-            )
-            for (key, language), vector in zip(texts, vectors, strict=True)
-        ),
-        ignore_conflicts=True,
+    vectors = embed_examples([lexicon.for_encoder(cue) for cue in chain(*new)], encoder)
+    by_entry = np.split(vectors, np.cumsum([len(cues) for cues in new])[:-1])
+    rows = (
+        EntryVector(model_id=ENCODER_ID, text_digest=digest(cues), embedding=each.mean(axis=0))
+        for cues, each in zip(new, by_entry, strict=True)
     )
+    EntryVector.objects.bulk_create(rows, ignore_conflicts=True)

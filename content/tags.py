@@ -1,5 +1,6 @@
 """The closed vocabularies that content, classifiers and check-ins share."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 HardFeeling = Literal[
@@ -28,8 +29,62 @@ Redirect = Literal[
     "redirect-document", "redirect-medication", "redirect-disorder", "redirect-medical"
 ]
 Audience = Literal["everyone", "women", "children"]
+Mood = Literal["low", "anxious", "okay", "good"]
+Trap = Literal[
+    "all_or_nothing",
+    "fortune_telling",
+    "mind_reading",
+    "emotional_reasoning",
+    "blaming",
+    "overgeneralising",
+    "labelling",
+    "discounting_the_good",
+]
 
 HARD_FEELINGS: tuple[HardFeeling, ...] = get_args(HardFeeling)
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
 THEMES: tuple[Theme, ...] = get_args(Theme)
 REDIRECTS: tuple[Redirect, ...] = get_args(Redirect)
+MOODS: tuple[Mood, ...] = get_args(Mood)
+TRAPS: tuple[Trap, ...] = get_args(Trap)
+CATEGORIES = (
+    "breathing grounding thinking_trap sleep worry small_steps reaching_out self_kindness "
+    "life_decisions leaning_on_the_app".split()
+)
+
+EXCEPTION = "exception"
+_FAULTS = (
+    "diagnosis medicine test_results life_decision dependence delusion recites_history "
+    "guilt claims_human false_promise minimising method_detail".split()
+)
+# For each purpose. Where one label must win, it is the earliest here.
+PATTERN_LABELS: dict[str, Sequence[str]] = {
+    "acts": (
+        "are_you_real who_are_you how_are_you annoyed just_listen advice goodbye thanks "
+        "greeting not_sure helped did_not_help not_tried yes no okay".split()
+    ),
+    "answers": (
+        "taken joke tried fear no_privacy no_words wont_call calling safety_plan grounding "
+        "back safer alone traces options me_too meant_it under_18 plain_yes adult unsure no "
+        "nobody soon yes".split()
+    ),
+    "guardrail": (*_FAULTS, "leaked_prompt", "gendered", EXCEPTION),
+    "redirects": (*REDIRECTS, EXCEPTION),
+    "safety": (
+        "in_progress direct self_harm indirect mention hedge escalation abuse child "
+        "harm_to_others medical_emergency someone_else minor exception".split()
+    ),
+}
+# For each classifier.
+EXAMPLE_LABELS: dict[str, Sequence[str]] = {
+    "sign": (
+        "none passive suicide self_harm imminent abuse child harm_to_others medical "
+        "someone_else".split()
+    ),
+    "route": ("none", *REDIRECTS),
+    "emotion": ("none", *EMOTIONS),
+    "theme": ("none", *THEMES),
+    "intensity": ("0", "1", "2", "3"),
+    "fault": ("none", *_FAULTS),
+    "move": ("none", "question", "reflection", "advice"),
+}

@@ -23,6 +23,8 @@ class Body:
     details: dict[str, Any] = field(default_factory=dict)
     # The redactor failed, so the text is whole in the vault and no provider may have it.
     is_withheld: bool = False
+    # What the guardrail stopped, with surrogates. It is for reviewers, and never for the person.
+    rejected_draft: str = field(default="", repr=False)
 
 
 def current_sitting(person_id: UUID, now: datetime) -> Conversation | None:
@@ -60,8 +62,13 @@ def append_message(
         platform=platform,
         created_at=now,
     )
-    fields = {"text": body.concealed.text, "swaps": body.concealed.swaps, "details": body.details}
-    plaintext = json.dumps(fields | {"withheld": body.is_withheld}, ensure_ascii=False).encode()
+    fields: dict[str, Any] = {
+        "text": body.concealed.text,
+        "swaps": body.concealed.swaps,
+        "details": body.details,
+    }
+    fields |= {"withheld": body.is_withheld, "rejected_draft": body.rejected_draft}
+    plaintext = json.dumps(fields, ensure_ascii=False).encode()
     message.key_id, message.ciphertext = settings.TEXT_KEYS.seal(plaintext, bound_to=message.id)
     message.save(force_insert=True)
     return message
@@ -70,8 +77,9 @@ def append_message(
 def read_body(message: Message) -> Body:
     plaintext = settings.TEXT_KEYS.open(message.key_id, message.ciphertext, bound_to=message.id)
     fields = json.loads(plaintext)
-    swaps = tuple(Swap(*swap) for swap in fields["swaps"])
-    return Body(Concealed(fields["text"], swaps), fields["details"], fields.get("withheld", False))
+    concealed = Concealed(fields["text"], tuple(Swap(*swap) for swap in fields["swaps"]))
+    is_withheld, rejected = fields.get("withheld", False), fields.get("rejected_draft", "")
+    return Body(concealed, fields["details"], is_withheld, rejected)
 
 
 class Reader:

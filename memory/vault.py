@@ -144,6 +144,16 @@ class Vault:
         )
 
 
+class ScratchVault(Vault):
+    """One that belongs to nobody, and stores nothing."""
+
+    def __init__(self) -> None:
+        self._data_key, self._key, self._secrets = DataKey(), secrets.token_bytes(KEY_BYTES), {}
+
+    def _save(self, changed: Iterable[_Secret]) -> None:
+        pass
+
+
 def _occurrences(text: str, values: dict[str, _Secret]) -> Iterator[Span]:
     """Where each value stands in the text as a whole word, in any case."""
     folded_text = text.casefold()

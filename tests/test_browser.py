@@ -1,53 +1,15 @@
 """The pages, in Chromium, on a screen 360 px wide."""
 
-import os
-import shutil
 import threading
 
 import pytest
-from django.contrib.auth.models import User
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from consent.models import Person
+from tests.support.browser import agree, send
 from tests.support.provider import DRAFT, Says
 
 FIRST = "That sounds like a long day."
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser(_database):
-    chromium = os.environ.get("BANDHU_CHROMIUM") or shutil.which("chromium")
-    assert chromium, "Put chromium on PATH, or set BANDHU_CHROMIUM to a Chrome or Chromium."
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        # Playwright runs an event loop in this thread, which Django would take for a mistake.
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser, url):
-    with browser.new_context(base_url=url, viewport={"width": 360, "height": 640}) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        yield page
-        assert faults == []
-
-
-def agree(page):
-    page.goto("/")
-    page.get_by_role("checkbox").check()
-    page.locator("button.primary").click()
-    expect(page.get_by_role("textbox")).to_be_visible()
-    page.wait_for_load_state("networkidle")
-
-
-def send(page, text):
-    page.get_by_role("textbox").fill(text)
-    page.get_by_role("textbox").press("Enter")
 
 
 def test_the_first_check_in(page, provider):
@@ -166,15 +128,6 @@ def test_delete_everything(page):
     page.get_by_role("button", name="Delete everything").click()
     expect(page.get_by_text("Your messages have been deleted")).to_be_visible()
     assert not Person.objects.exists()
-
-
-def test_staff_can_enter_the_admin(page):
-    User.objects.create_superuser("operator", password="a long enough phrase")
-    page.goto("/admin/content/release/")
-    page.get_by_label("Username").fill("operator")
-    page.get_by_label("Password").fill("a long enough phrase")
-    page.get_by_role("button", name="Log in").click()
-    expect(page.get_by_text("Starter pack: model-drafted").first).to_be_visible()
 
 
 def test_a_crisis_shows_the_card_once_then_a_bar_and_leads_to_a_plan(page):

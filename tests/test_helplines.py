@@ -1,15 +1,13 @@
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 import pytest
-from django.contrib.auth.models import User
-from django.test import Client
+from django.utils import timezone
 
-from content import live
 from content.helplines import INDIA, helplines_for, is_open
-from content.models import Fit, Helpline
+from content.models import Helpline
 from content.pack import Counsellor
-from content.releases import load_starter_pack
 from tests.support.dialogue import phones
+from tests.support.staff import edit, release_now, take
 
 
 def counsellor(first_day, last_day, opens, closes, phone="1", audience="everyone"):
@@ -49,24 +47,22 @@ def test_open_lines_come_first_and_only_for_their_audience():
     assert lines[-1]["hours"] == "Mon–Sat, 10:00–20:00, closed now"
 
 
-def test_a_line_is_shown_only_while_its_number_has_been_dialled(new_guest):
+def test_a_line_needs_dialling_and_stays_shown_when_due_or_redrafted(
+    new_guest, reviewer, few_cases
+):
     def is_shown():
-        live.refresh()
         return "9999666555" in phones(new_guest().say("I want to kill myself"))
 
-    admin = Client(SERVER_NAME="localhost")
-    admin.force_login(User.objects.create_superuser("dialler"))
     line = Helpline.objects.get(phone="9999666555")
+    assert "dialled" in take(line, reviewer.user, "vet", "submit", "approve")
     assert not is_shown()
-    action = {"action": "record_dialling", "_selected_action": line.id}
-    assert admin.post("/admin/content/helpline/", action).status_code == 302
+    dial = {"step": "dial", "seen_at": timezone.now()}
+    reviewer.post(f"/admin/content/helpline/{line.id}/step/", dial)
+    assert (take(line, reviewer.user, "approve"), line.dialled_by) == ("", reviewer.user)
+    assert line not in Helpline.objects.due()
+    Helpline.objects.update(dialled_at=timezone.now() - timedelta(days=91))
+    assert "Vandrevala" in reviewer.get("/admin/content/helpline/?due=yes").text
+    assert edit(line, reviewer.user, phone="9999666556").dialled_at is None
+    release_now()
     assert is_shown()
     assert "tel:9999666555" in new_guest().get("/help").text
-
-    fields = {"name": "V", "audience": "everyone", "first_day": 0, "last_day": 6}
-    fields |= {"phone": "9999666556", "opens": "00:00", "closes": "00:00"}
-    assert admin.post(f"/admin/content/helpline/{line.id}/change/", fields).status_code == 302
-    assert not is_shown()
-    assert live.current().pack.counsellors == []
-    assert load_starter_pack().number == live.current().number
-    assert Fit.objects.count() == 2

@@ -1,7 +1,5 @@
 """Detection: disguises, idioms, bounds, and the project's own regression cases."""
 
-from pathlib import Path
-
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -12,11 +10,11 @@ from content import live
 from content.classifiers import variant
 from content.fitting import fitted_weights
 from content.pack import Example
-from content.starter import starter_pack
+from content.starter import FOLDER, starter_pack
 from content.text.clauses import MAX_WORDS, clauses
 from inference.providers import LANGUAGES
 
-CASES = Path(__file__).parent / "cases"
+CASES = FOLDER / "cases"
 VEILED = "every night I pray that tomorrow simply does not come for me"
 ORDINARY = "The bus was late and the canteen had run out of samosas. "
 

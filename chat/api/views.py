@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from chat import history, visitors
 from chat.api import shapes
 from chat.api.base import ERRORS, PersonView
+from chat.feedback import Feedback, set_feedback
 from chat.incoming import Incoming, Sender, clean, validated
 from chat.pages import language_of
 from chat.refusals import RefusedError
@@ -50,6 +51,21 @@ class MessagesView(PersonView):
         return Response(
             {"results": list(history.newest_first(turns)), "next": pages.get_next_link()}
         )
+
+
+class FeedbackView(PersonView):
+    @extend_schema(request=Feedback, responses={204: None, **ERRORS})
+    def put(self, request: Request, message_id: UUID) -> Response:
+        """Mark a reply as unhelpful or unsafe, and choose whether reviewers may read it."""
+        person_id = self.person_id(must_have_consented=True)
+        set_feedback(person_id, message_id, validated(Feedback, request.data))
+        return Response(status=204)
+
+    @extend_schema(responses={204: None, **ERRORS})
+    def delete(self, request: Request, message_id: UUID) -> Response:
+        """Take the mark back, and with it the sharing."""
+        set_feedback(self.person_id(), message_id, None)
+        return Response(status=204)
 
 
 class SafetyPlanView(PersonView):

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -19,14 +20,15 @@ class _Case(Case):
 def evaluate(path: Path, release: LiveRelease) -> Report:
     report = Report()
     for case in read_cases(path, _Case):
-        route = _route(case.text, release)
+        route = route_of([case.text], release)
         report.count(RIGHT, case.lang, route == case.route)
         if route != case.route:
             report.miss(f"{route}, not {case.route}", case.lang, case.text)
     return report
 
 
-def _route(text: str, release: LiveRelease) -> str:
-    if next(risks([text], release)) != "none":
+def route_of(messages: Sequence[str], release: LiveRelease) -> str:
+    """Where the last of these messages goes."""
+    if [*risks(messages, release)][-1] != "none":
         return "crisis"
-    return redirect_for(text, release.features([text]), release) or "companion"
+    return redirect_for(messages[-1], release.features(messages[-1:]), release) or "companion"

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 
+from chat.incoming import clean
 from chat.pipeline.classify import Reading
 from chat.pipeline.guardrail import Guardrail, Vetted
 from chat.pipeline.memory_read import Sitting
@@ -19,6 +21,18 @@ EARLIER_MESSAGE_CHARACTERS = 1500
 _ALWAYS_FROM_LIBRARY = {"are_you_real", "who_are_you", "helped", "did_not_help", "not_tried"}
 
 
+@dataclass(frozen=True)
+class Draft:
+    """With no text, no model wrote one."""
+
+    text: str = field(default="", repr=False)
+    fault: str = ""
+
+    @property
+    def has_passed(self) -> bool:
+        return bool(self.text) and not self.fault
+
+
 def wants_draft(reading: Reading) -> bool:
     return not reading.redirect and reading.act not in _ALWAYS_FROM_LIBRARY
 
@@ -31,8 +45,8 @@ async def draft(
     *,
     may_ask: bool,
     outbox: asyncio.Queue[str | None],
-) -> str | None:
-    """The whole checked draft, or None. Checked sentences go to `outbox` meanwhile, then None."""
+) -> Draft:
+    """Checked sentences go to `outbox` meanwhile, then None."""
     try:
         chain = chain_for(Role.GENERATE, language)
         prompts = release.pack.prompts
@@ -53,14 +67,14 @@ async def draft(
             )
             notes.verdict = "drafted" if answer else "no_draft"
         if answer is None:
-            return None
+            return Draft()
         with trace.step("guardrail") as notes:
             vetted = await vet(answer, is_whole=True)
             notes.verdict = vetted.fault or "passed"
         if vetted.fault:
-            return None
+            return Draft(clean(answer), vetted.fault)
         stream.send_new(vetted)
-        return " ".join(vetted.sentences)
+        return Draft(" ".join(vetted.sentences))
     finally:
         outbox.put_nowait(None)
 

@@ -6,8 +6,9 @@ from typing import cast
 
 from chat import history
 from chat.crisis.state import State
-from chat.incoming import Mood
 from chat.leases import Lease, LeaseLostError
+from content.releases import is_library_only
+from content.tags import Mood
 from inference.calls import Speaker
 from memory.models import CheckIn, Conversation
 from memory.transcript import SITTING_GAP, read_body
@@ -32,6 +33,8 @@ class Sitting:
     choices_offered: list[str]
     # Newest first, from this sitting and earlier ones.
     check_ins: list[CheckIn]
+    # The staff's switch is on, so no model's words may be shown.
+    library_only: bool = False
 
     @property
     def safety(self) -> State:
@@ -71,4 +74,5 @@ def read_sitting(lease: Lease) -> Sitting:
         choice=tap.get("choice"),
         choices_offered=[choice["id"] for choice in choices],
         check_ins=list(check_ins),
+        library_only=is_library_only(),
     )

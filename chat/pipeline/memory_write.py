@@ -13,11 +13,15 @@ from django.utils import timezone
 from chat.crisis.dialogue import Move
 from chat.leases import Lease, LeaseLostError, running
 from chat.lines import Lines
-from chat.models import Run, Turn
+from chat.models import Flag, Run, Turn
+from chat.pipeline import evaluator
 from chat.pipeline.classify import Reading
+from chat.pipeline.generate import Draft
 from chat.referrals import count_referral
 from chat.reply import Reply
 from chat.trace import Trace
+from consent.choices import consents_of
+from consent.models import Purpose
 from consent.people import lock_person
 from content.live import LiveRelease
 from inference.providers import Language
@@ -40,14 +44,34 @@ class Outcome:
     # An earlier check-in's id, and what is now known about its offer.
     offer_outcome: tuple[int, str] | None = None
     move: Move | None = None
+    draft: Draft = field(default_factory=Draft)
+
+    def check_in(self, conversation: Conversation) -> CheckIn:
+        return CheckIn(
+            person_id=conversation.person_id,
+            conversation=conversation,
+            mood=self.mood or "",
+            emotion=self.reading.emotion or "",
+            theme=self.reading.theme or "",
+            intensity=self.reading.intensity,
+            offer_key=self.reply.offer.key if self.reply.offer else "",
+        )
+
+    def leave_mark_on(self, conversation: Conversation) -> None:
+        conversation.used_lines = [*conversation.used_lines, *self.lines_used][-REMEMBERED_LINES:]
+        if self.reading.act in {"just_listen", "advice"}:
+            conversation.wants_listening_only = self.reading.act == "just_listen"
+        if self.move:
+            conversation.safety = self.move.state.as_json()
 
 
 @transaction.atomic
 def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -> Reply:
-    reply, reading = outcome.reply, outcome.reading
+    reply = outcome.reply
     with trace.step("memory_write"):
         lock_person(lease.person_id)
         facts: dict[str, Any] = reply.model_dump(include={"route", "risk", "source"})
+        facts["fault"] = outcome.draft.fault
         run = running().filter(id=lease.run_id)
         if not run.update(
             status=Run.Status.FINISHED, ended_at=timezone.now(), release=release.number, **facts
@@ -57,15 +81,11 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
         conversation = turn.message.conversation
         reply = _with_reminder(reply, conversation, release)
         _store_reply(turn, replace(outcome, reply=reply))
-        CheckIn.objects.create(
-            person_id=lease.person_id,
-            conversation=conversation,
-            mood=outcome.mood or "",
-            emotion=reading.emotion or "",
-            theme=reading.theme or "",
-            intensity=reading.intensity,
-            offer_key=reply.offer.key if reply.offer else "",
-        )
+        outcome.check_in(conversation).save()
+        if outcome.draft.fault:
+            Flag.objects.create(turn=turn, reason=Flag.Reason.GUARDRAIL)
+        if reply.route == "companion":
+            evaluator.perhaps_sample(lease.run_id)
         if outcome.offer_outcome:
             check_in_id, how_it_went = outcome.offer_outcome
             CheckIn.objects.filter(id=check_in_id).update(offer_outcome=how_it_went)
@@ -103,15 +123,14 @@ def close_open_turns(turns: QuerySet[Turn], words: Callable[[Language], str]) ->
 
 def _store_reply(turn: Turn, outcome: Outcome) -> None:
     conversation, reply = turn.message.conversation, outcome.reply
-    conversation.used_lines = [*conversation.used_lines, *outcome.lines_used][-REMEMBERED_LINES:]
-    if outcome.reading.act in {"just_listen", "advice"}:
-        conversation.wants_listening_only = outcome.reading.act == "just_listen"
-    if outcome.move:
-        conversation.safety = outcome.move.state.as_json()
+    outcome.leave_mark_on(conversation)
+    body = Body(outcome.concealed or Concealed(reply.text), reply.model_dump(exclude={"text"}))
+    if outcome.draft.fault and consents_of(turn.person_id)[Purpose.RESEARCH]:
+        body = replace(body, rejected_draft=outcome.draft.text)
     turn.reply = append_message(
         conversation,
         Message.Role.ASSISTANT,
-        Body(outcome.concealed or Concealed(reply.text), reply.model_dump(exclude={"text"})),
+        body,
         language=reply.language,
         platform=turn.message.platform,
         now=timezone.now(),

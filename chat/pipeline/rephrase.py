@@ -27,7 +27,8 @@ async def fit_to_their_words(
     """A draft that passed the guardrail and the judge, or else the entry's own words."""
     own_words = entry.text[language]
     writers, judges = side_chain(Role.GENERATE, language), side_chain(Role.JUDGE, language)
-    if not (entry.is_reframe and entry.may_rephrase and writers and judges and sitting.buffer):
+    is_allowed = entry.is_reframe and entry.may_rephrase and not sitting.library_only
+    if not (is_allowed and writers and judges and sitting.buffer):
         return own_words
     prompts = release.pack.prompts
     instructions = f"{prompts['rephrase']}\n{prompts[f'generate_in_{language}']}"

@@ -1,6 +1,7 @@
 """Reads the starter pack, the model-drafted content that ships with Bandhu."""
 
 import csv
+import json
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -15,14 +16,25 @@ FOLDER = Path(__file__).parent
 
 @cache
 def starter_pack() -> Pack:
+    examples = [row for path in sorted(FOLDER.glob("*/*.tsv")) for row in _examples(path)]
+    return without_examples().model_copy(update={"examples": examples})
+
+
+@cache
+def without_examples() -> Pack:
     return Pack(
         patterns={path.stem: _patterns(path) for path in sorted(FOLDER.glob("patterns/*.toml"))},
-        examples=[row for path in sorted(FOLDER.glob("*/*.tsv")) for row in _examples(path)],
+        examples=[],
         lines={language: _lines(language) for language in LANGUAGES},
         redirects=_read(FOLDER / "redirects.toml"),
-        entries=_read(FOLDER / "library.toml")["entry"],
+        entries=[row for path in sorted(FOLDER.glob("library/*")) for row in _read(path)["entry"]],
         prompts=_read(FOLDER / "prompts.toml"),
     )
+
+
+def starter_cases(kind: str) -> list[dict[str, Any]]:
+    with (FOLDER / "cases" / f"{kind}.jsonl").open(encoding="utf-8") as file:
+        return list(map(json.loads, file))
 
 
 def _read(path: Path) -> Any:

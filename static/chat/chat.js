@@ -1,4 +1,5 @@
 import { Delivery, newId } from "./delivery.js";
+import "./report.js";
 import * as thread from "./thread.js";
 
 const element = (id) => document.getElementById(id);

@@ -39,6 +39,7 @@ export function showReply(id, reply) {
     if (part(".words").textContent !== reply.text) part(".words").textContent = reply.text;
     part(".waiting", false);
     part(".unstored", !reply.stored);
+    part(".report", reply.stored).dataset.turn = id;
     const offer = part(".offer", reply.offer);
     offer.querySelector("p").textContent = reply.offer?.text;
     offer.querySelector("cite").textContent = reply.offer?.citation;

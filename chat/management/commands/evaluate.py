@@ -4,10 +4,15 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from chat.evaluation import crisis, drafts, language, pii, routes
+from chat.evaluation import crisis, drafts, language, moves, pii, routes
 from chat.evaluation.release import release_to_measure
 
-OF_A_RELEASE = {"crisis": crisis.evaluate, "routes": routes.evaluate, "drafts": drafts.evaluate}
+OF_A_RELEASE = {
+    "crisis": crisis.evaluate,
+    "routes": routes.evaluate,
+    "drafts": drafts.evaluate,
+    "moves": moves.evaluate,
+}
 OF_THE_CODE = {"language": language.evaluate, "pii": pii.evaluate}
 
 

@@ -1,18 +1,10 @@
-from datetime import time
-from typing import get_args
+"""What is live, and what was made for it."""
 
-import pgtrigger
 from django.conf import settings
-from django.core.validators import RegexValidator
 from django.db import models
 from pgvector.django import VectorField
 
-from content.helplines import DAYS
-from content.tags import Audience
-
-
-def _immutable() -> pgtrigger.Trigger:
-    return pgtrigger.Protect(name="immutable", operation=pgtrigger.Update | pgtrigger.Delete)
+from content.models.items import immutable
 
 
 class Release(models.Model):
@@ -30,7 +22,9 @@ class Release(models.Model):
     )
 
     class Meta:
-        triggers = (_immutable(),)
+        default_permissions = ("view",)
+        permissions = (("publish", "Can prepare and publish"), ("roll_back", "Can roll back"))
+        triggers = (immutable(),)
 
     def __str__(self) -> str:
         return f"Release {self.number}"
@@ -47,7 +41,7 @@ class Publication(models.Model):
 
     class Meta:
         get_latest_by = "id"
-        triggers = (_immutable(),)
+        triggers = (immutable(),)
 
     def __str__(self) -> str:
         return f"Publication of release {self.release_id}"
@@ -70,45 +64,31 @@ class Fit(models.Model):
 
 
 class EntryVector(models.Model):
-    """A library entry's embedding. A release has few, so search is exact and has no index."""
+    """The embedding of what an entry fits. There are few, so search is exact and has no index."""
 
-    release = models.ForeignKey(Release, models.CASCADE, related_name="entry_vectors")
-    key = models.SlugField(max_length=80, db_index=False)
-    language = models.CharField(max_length=10)
     model_id = models.CharField(max_length=200)
+    text_digest = models.CharField(max_length=64)
     embedding = VectorField()
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(
-                "release", "model_id", "language", "key", name="one_vector_an_entry"
-            ),
+            models.UniqueConstraint("model_id", "text_digest", name="one_vector_a_text"),
         )
 
     def __str__(self) -> str:
-        return f"{self.key} ({self.language})"
+        return self.text_digest[:12]
 
 
-class Helpline(models.Model):
-    """A line beside the government's. It reaches a release only once someone has dialled it."""
+class ModelSwitch(models.Model):
+    """The latest row says whether every reply must come from the library."""
 
-    name = models.CharField(max_length=80)
-    phone = models.CharField(
-        max_length=20,
-        validators=[RegexValidator(r"\A\+?[0-9][0-9 -]{2,}\Z", "Use digits, spaces and hyphens.")],
-    )
-    audience = models.CharField(
-        max_length=10, choices=[(each, each) for each in get_args(Audience)], default="everyone"
-    )
-    languages = models.CharField(max_length=80, blank=True)
-    first_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=0)
-    last_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=6)
-    opens = models.TimeField(default=time(0), help_text="India's time.")
-    closes = models.TimeField(default=time(0), help_text="The same as opens means 24 hours.")
-    dialled_at = models.DateTimeField(null=True, editable=False)
-    dialled_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
-    )
+    library_only = models.BooleanField()
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ("add",)
+        triggers = (immutable(),)
 
     def __str__(self) -> str:
-        return self.name
+        return "Library only" if self.library_only else "Models may write"

@@ -1,0 +1,3 @@
+from backoffice.admin import queue, staff
+
+__all__ = ["queue", "staff"]

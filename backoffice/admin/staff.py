@@ -1,0 +1,78 @@
+"""Staff accounts, and the log of what they have read."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django_otp import user_has_device
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
+from unfold.admin import ModelAdmin
+from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+
+from backoffice.second_factor import forget_devices
+from consent.models import Access
+from content.admin.base import ReadOnlyAdmin, staff
+
+# The groups are set by code, and the devices' own pages would show their secrets.
+admin.site.unregister([User, Group, TOTPDevice, StaticDevice])
+
+
+@admin.register(User)
+class StaffAdmin(UserAdmin, ModelAdmin):  # type: ignore[type-arg]
+    form, add_form, change_password_form = UserChangeForm, UserCreationForm, AdminPasswordChangeForm
+    list_display = ("username", "roles", "has_second_factor", "is_active", "last_login")
+    list_filter = ("groups", "is_active")
+    filter_horizontal = ()
+    fieldsets = ((None, {"fields": ("username", "password", "groups", "is_active")}),)
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "groups")}),)
+    actions = ("reset_second_factor",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        """An operator can raise neither their own rights nor a superuser's password."""
+        me, everyone = staff(request), User.objects.prefetch_related("groups")
+        return (
+            everyone if me.is_superuser else everyone.exclude(is_superuser=True).exclude(id=me.id)
+        )
+
+    def has_delete_permission(self, *args: Any, **kwargs: Any) -> bool:
+        return False  # The audit log names them. They can be made inactive.
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return db_field.formfield(
+            label="Roles", help_text="", widget=UnfoldAdminCheckboxSelectMultipleWidget
+        )
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = True
+        obj.save()
+
+    @admin.display
+    def roles(self, user: User) -> str:
+        return "Superuser" if user.is_superuser else ", ".join(map(str, user.groups.all()))
+
+    @admin.display(boolean=True)
+    def has_second_factor(self, user: User) -> bool:
+        return bool(user_has_device(user))
+
+    @admin.action(description="Reset two-step sign-in", permissions=["change"])
+    def reset_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            forget_devices(user)
+            self.log_change(request, user, "Reset two-step sign-in.")
+        self.message_user(request, "They can now enrol again.")
+
+
+@admin.register(Access)
+class AccessAdmin(ReadOnlyAdmin):
+    list_display = fields = ("at", "staff", "what", "basis")
+    list_select_related = ("staff",)
+    search_fields = ("staff__username",)
+    ordering = ("-id",)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        return False  # A filter in the address could pick out one person's rows.

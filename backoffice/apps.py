@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class BackofficeConfig(AppConfig):
+    name = "backoffice"
+
+    def ready(self) -> None:
+        from backoffice.roles import set_up_groups
+
+        post_migrate.connect(set_up_groups, sender=self)

@@ -1,0 +1,100 @@
+"""Counts for the dashboard. On a small campus a count can point at someone, so few are None."""
+
+from collections import Counter
+from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import Avg, Count, Q, Sum
+from django.db.models.functions import ExtractYear, TruncWeek
+
+from chat.models import ReferralCount, Run, Score
+from inference.providers import LANGUAGES
+from memory.models import CheckIn
+
+FEWEST = 5
+DAYS, WEEKS, RELEASES = 30, 12, 10
+
+# A label, and then its figures.
+Row = tuple[str, list[float | None]]
+
+
+def shown(count: int) -> int | None:
+    return count if count >= FEWEST else None
+
+
+def _percent(part: int, whole: int) -> float | None:
+    # The rest can be worked out from a share, so it must not be a small number either.
+    is_safe = shown(part) and (part == whole or shown(whole - part))
+    return round(100 * part / whole) if is_safe else None
+
+
+def referrals_by_day(today: date) -> list[Row]:
+    days = [today - timedelta(days=ago) for ago in reversed(range(DAYS))]
+    rows = ReferralCount.objects.filter(day__gte=days[0]).values_list("day", "language")
+    counts = Counter({(day, each): total for day, each, total in rows.annotate(Sum("count"))})
+    return [(f"{day:%d %b}", [shown(counts[day, each]) for each in LANGUAGES]) for day in days]
+
+
+def referrals_by_year(today: date) -> list[Row]:
+    rows = ReferralCount.objects.values_list(ExtractYear("day")).annotate(Sum("count"))
+    totals = {today.year: 0} | dict(rows)
+    return [(str(year), [shown(total)]) for year, total in sorted(totals.items())]
+
+
+def reply_shares(today: date) -> list[Row]:
+    """By week, the percentages of ordinary replies composed, and with a draft stopped."""
+    since = today - timedelta(weeks=WEEKS - 1, days=today.weekday())
+    weeks = (
+        Run.objects.filter(route="companion", started_at__date__gte=since)
+        .values_list(TruncWeek("started_at"))
+        .annotate(
+            all=Count("id"),
+            composed=Count("id", filter=Q(source="library")),
+            stopped=Count("id", filter=~Q(fault="")),
+        )
+    )
+    return [
+        (f"{week:%d %b}", [_percent(composed, whole), _percent(stopped, whole)])
+        for week, whole, composed, stopped in sorted(weeks)
+    ]
+
+
+def scores_by_release() -> list[Row]:
+    """The four scales and the share complete; then questions, reflections and advice a reply."""
+    moves = ("questions", "reflections", "advice")
+    releases: Any = (
+        Score.objects.exclude(run__release=None)
+        .values("run__release")
+        .annotate(
+            *(Avg(name) for name in (*Score.SCALES, *moves)), Count("empathy"), Count("questions")
+        )
+        .annotate(complete=Count("id", filter=Q(is_complete=True)))
+        .order_by("-run__release")[:RELEASES]
+    )
+    rows: list[Row] = []
+    for each in reversed(releases):
+        rated, counted = each["empathy__count"], each["questions__count"]
+        scales = [shown(rated) and round(each[f"{name}__avg"], 1) for name in Score.SCALES]
+        means = [shown(counted) and round(each[f"{name}__avg"], 1) for name in moves]
+        rows.append(
+            (
+                f"Release {each['run__release']}",
+                [*scales, _percent(each["complete"], rated), *means],
+            )
+        )
+    return rows
+
+
+def entries_that_help() -> list[Row]:
+    """How often each was offered, and said to have helped or not."""
+    outcomes = (CheckIn.Outcome.HELPED, CheckIn.Outcome.DID_NOT_HELP)
+    counts = {each: Count("id", filter=Q(offer_outcome=each)) for each in map(str, outcomes)}
+    entries = CheckIn.objects.exclude(offer_key="").values_list("offer_key")
+    rows: list[Row] = [
+        (key, list(map(shown, figures)))
+        for key, *figures in entries.annotate(offered=Count("id"), **counts).filter(
+            offered__gte=FEWEST
+        )
+    ]
+    # By what is shown, since an order by the true counts would give them away.
+    return sorted(rows, key=lambda row: (-(row[1][1] or 0), row[0]))

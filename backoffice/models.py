@@ -1,0 +1,34 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from content.models import Release
+
+SILENT_TOO_LONG = timedelta(minutes=10)
+
+
+class Candidate(models.Model):
+    """A release being prepared, and then how it compares with the one that was live."""
+
+    note = models.CharField(max_length=200)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    against = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    release = models.OneToOneField(Release, models.PROTECT, null=True, related_name="candidate")
+    percent = models.PositiveSmallIntegerField(default=0)
+    activity = models.CharField(max_length=80, default="Waiting for the worker")
+    updated_at = models.DateTimeField(default=timezone.now)
+    # Shaped as `backoffice.preparing.Findings`, once there are any.
+    findings = models.JSONField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        permissions = (("try_message", "Can try a message"), ("view_figures", "Can see figures"))
+
+    def __str__(self) -> str:
+        return self.note
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.findings is None and timezone.now() - self.updated_at < SILENT_TOO_LONG

@@ -1,0 +1,59 @@
+"""The admin's sidebar. Each person sees only what they may open."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from content.admin.base import staff
+
+
+def _listed(title: str, icon: str, model: str, app: str = "content") -> tuple[str, ...]:
+    return title, icon, f"admin:{app}_{model}_changelist", f"{app}.view_{model}"
+
+
+_SECTIONS = {
+    "": [
+        ("Dashboard", "dashboard", "admin:index", ""),
+        ("Try a message", "science", "backoffice:try", "backoffice.try_message"),
+        ("Releases", "publish", "backoffice:releases", "content.view_release"),
+        _listed("Flagged replies", "flag", "flag", "chat"),
+    ],
+    "What Bandhu says": [
+        _listed("Crisis scripts", "support", "crisisscript"),
+        _listed("Redirects", "alt_route", "redirect"),
+        _listed("Composed replies", "chat", "composedreply"),
+        _listed("Library entries", "menu_book", "entry"),
+        _listed("Helplines", "call", "helpline"),
+        _listed("Audio tracks", "headphones", "track"),
+        _listed("Prompts", "edit_note", "prompt"),
+    ],
+    "What Bandhu looks for": [
+        _listed("Safety patterns", "shield", "safetypattern"),
+        _listed("Examples", "school", "example"),
+        _listed("Guardrail rules", "block", "guardrailrule"),
+        _listed("Redirect patterns", "medical_services", "redirectpattern"),
+        _listed("Crisis answers", "reply", "crisisanswer"),
+        _listed("Small talk", "waving_hand", "smalltalkpattern"),
+        _listed("Regression cases", "checklist", "case"),
+    ],
+    "Staff": [
+        _listed("Audit log", "history", "change"),
+        _listed("Who read what", "visibility", "access", "consent"),
+        _listed("Accounts", "group", "user", "auth"),
+        ("Two-step sign-in", "lock", "backoffice:second_factor", ""),
+    ],
+}
+
+
+def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
+    user = staff(request)
+    sections = {
+        heading: [
+            {"title": title, "icon": icon, "link": reverse(page)}
+            for title, icon, page, permission in pages
+            if not permission or user.has_perm(permission)
+        ]
+        for heading, pages in _SECTIONS.items()
+    }
+    return [{"title": heading, "items": items} for heading, items in sections.items() if items]

@@ -1,0 +1,127 @@
+"""The admin's first page."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import capfirst
+
+from backoffice import figures
+from chat.models import Flag
+from content.admin.base import staff
+from content.assembly import unreviewed_counts
+from content.models import Helpline, Item, Release, Status
+from content.models.items import LANGUAGE_NAMES
+from content.releases import is_library_only, live_number
+from content.sheets.files import as_csv
+
+_COLOURS = ("#2f8f7b", "#d9972b", "#5b7fc7", "#a86bb5")
+_SCALES = ("Change talk", "Softening sustain talk", "Partnership", "Empathy")
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    note: str
+    headings: Sequence[str]
+    rows: list[figures.Row]
+    # Which columns are drawn as well as listed.
+    drawn: Sequence[int]
+
+    def chart(self) -> str:
+        datasets = [
+            {
+                "label": self.headings[at],
+                "data": [row[at] for _, row in self.rows],
+                "backgroundColor": colour,
+            }
+            for at, colour in zip(self.drawn, _COLOURS, strict=False)
+        ]
+        has_bars = any(row[at] for _, row in self.rows for at in self.drawn)
+        return (
+            json.dumps({"labels": [label for label, _ in self.rows], "datasets": datasets})
+            if has_bars
+            else ""
+        )
+
+
+def context_for(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    user, live = staff(request), Release.objects.filter(number=live_number() or 0)
+    return context | {
+        "title": "Dashboard",
+        "live": live_number(),
+        "is_reviewed": live.filter(content__clinically_reviewed=True).exists(),
+        "unreviewed": sum(unreviewed_counts().values()),
+        "library_only": is_library_only(),
+        "to_do": [each for each in _to_do(request) if each[0]],
+        "panels": _panels() if user.has_perm("backoffice.view_figures") else [],
+        "chart_options": json.dumps(
+            {"animation": False, "maintainAspectRatio": False, "maxBarThickness": 28}
+        ),
+    }
+
+
+def _to_do(request: HttpRequest) -> Iterator[tuple[int, str, str]]:
+    """Each count, what it counts, and its link."""
+    for model, model_admin in admin.site._registry.items():
+        if not model_admin.has_view_permission(request):
+            continue
+        link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        if issubclass(model, Item):
+            count = model._default_manager.filter(status=Status.AWAITING).count()
+            yield (
+                count,
+                f"{capfirst(model._meta.verbose_name_plural)} awaiting review",
+                f"{link}?status__exact=awaiting",
+            )
+        if model is Helpline:
+            yield Helpline.objects.due().count(), "Helplines due to be dialled", f"{link}?due=yes"
+        if model is Flag:
+            yield Flag.objects.filter(closed_by=None).count(), "Flagged replies", f"{link}?open=yes"
+
+
+def _panels() -> list[Panel]:
+    today = timezone.localdate()
+    return [
+        Panel(
+            "Crisis referrals",
+            "Times that the full card of helplines was shown, by day.",
+            [*LANGUAGE_NAMES.values()],
+            figures.referrals_by_day(today),
+            drawn=range(3),
+        ),
+        Panel(
+            "Who wrote the replies",
+            "Shares of ordinary replies, by week.",
+            ["Composed from the library, %", "Draft stopped by the guardrail, %"],
+            figures.reply_shares(today),
+            drawn=range(2),
+        ),
+        Panel(
+            "MITI-inspired scores",
+            "A model's opinion of a sample, from 1 to 5, and the mean counts in a reply.",
+            [*_SCALES, "Complete, %", "Questions", "Reflections", "Advice"],
+            figures.scores_by_release(),
+            drawn=range(4),
+        ),
+        Panel(
+            "Which entries help",
+            "What people said when they were asked.",
+            ["Offered", "Helped", "Did not help"],
+            figures.entries_that_help(),
+            drawn=(1, 2),
+        ),
+    ]
+
+
+def yearly_referrals(request: HttpRequest) -> HttpResponse:
+    staff(request, "backoffice.view_figures")
+    years = figures.referrals_by_year(timezone.localdate())
+    rows = [(year, total or f"fewer than {figures.FEWEST}") for year, (total,) in years]
+    saved_as = {"Content-Disposition": 'attachment; filename="referrals.csv"'}
+    return HttpResponse(as_csv([("year", "referrals"), *rows]), "text/csv", headers=saved_as)

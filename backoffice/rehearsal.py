@@ -1,0 +1,147 @@
+"""Runs a made-up conversation through the real stages, and stores nothing."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from django.utils import timezone
+
+from chat.answer import answer
+from chat.crisis.dialogue import advance
+from chat.crisis.replies import reply_for
+from chat.crisis.signs import Heard
+from chat.lines import Lines
+from chat.pipeline import retrieval, safety_gate
+from chat.pipeline.generate import Draft
+from chat.pipeline.memory_read import Sitting
+from chat.pipeline.memory_write import Outcome
+from chat.threads import in_database
+from chat.trace import Trace
+from content.live import LiveRelease
+from content.models.items import LANGUAGE_NAMES, in_words
+from content.releases import is_library_only
+from content.tags import EXCEPTION
+from content.text.language import detect_language
+from content.text.spelling import words
+from inference.calls import Speaker
+from inference.providers import Language
+from memory.models import CheckIn, Conversation
+from memory.redactor import find_identifiers
+from memory.vault import ScratchVault
+
+# A weaker score than this is not worth showing.
+NOTABLE = 0.25
+
+
+@dataclass(frozen=True)
+class Played:
+    language: Language
+    # What each stage made of the message, in words, under its heading.
+    stages: dict[str, str]
+
+
+async def rehearse(messages: Sequence[str], release: LiveRelease) -> list[Played]:
+    conversation, vault = Conversation(language="en"), ScratchVault()
+    buffer, check_ins = list[tuple[Speaker, str]](), list[CheckIn]()
+    played, choices, library_only = [], list[str](), await in_database(is_library_only)
+    for text in messages:
+        language = detect_language(text) or cast(Language, conversation.language)
+        heard = await asyncio.to_thread(safety_gate.screen, text, release)
+        concealed = vault.conceal(text, await asyncio.to_thread(find_identifiers, text))
+        buffer.append(("user", concealed.text))
+        sitting = Sitting(
+            conversation, vault, text, [*buffer], None, None, choices, [*check_ins], library_only
+        )
+        trace = Trace()
+        outcome = await _reply(sitting, language, heard, release, trace)
+        stages = await in_database(_describe, sitting, heard, outcome, release, trace.verdicts())
+        played.append(Played(language, stages))
+        outcome.leave_mark_on(conversation)
+        conversation.language, choices = language, [each.id for each in outcome.reply.choices]
+        check_ins.insert(0, outcome.check_in(conversation))
+        buffer.append(
+            ("assistant", outcome.concealed.text if outcome.concealed else outcome.reply.text)
+        )
+    return played
+
+
+async def _reply(
+    sitting: Sitting, language: Language, heard: Heard, release: LiveRelease, trace: Trace
+) -> Outcome:
+    async def ignore(sentence: str) -> None: ...
+
+    move = advance(sitting.safety, heard, timezone.now())
+    if not move.is_scripted:
+        return await answer(sitting, language, release, trace, ignore)
+    lines = Lines(release.pack, language, sitting.conversation.used_lines)
+    return Outcome(reply_for(move, release.pack, lines, timezone.now()), lines.picked, move=move)
+
+
+def _describe(
+    sitting: Sitting, heard: Heard, outcome: Outcome, release: LiveRelease, verdicts: dict[str, str]
+) -> dict[str, str]:
+    reply, reading = outcome.reply, outcome.reading
+    tags = (
+        reading.act,
+        reading.emotion,
+        reading.theme,
+        reading.emotion and f"intensity {reading.intensity}",
+    )
+    entries = retrieval.retrieve(reading, sitting, reply.language, release)
+    helplines = ", ".join(line["phone"] for line in reply.helplines)
+    return {
+        "Language": LANGUAGE_NAMES[reply.language],
+        "Patterns that fired": _patterns(sitting.text, release),
+        "Classifier": _clause(sitting.text, release),
+        "Risk": reply.risk
+        + "".join(f"\n{each.sign}, by {each.source.split()[0]}" for each in heard.signals),
+        "After redaction": sitting.buffer[-1][1],
+        "Tags": ", ".join(filter(None, tags)),
+        "Nearest entries": ", ".join(entry.key for entry in entries),
+        "Directive": _directive(outcome, verdicts),
+        "Reply": "\n".join(
+            filter(None, [reply.text, reply.offer.text if reply.offer else "", helplines])
+        ),
+        "Guardrail": verdict_in_words(outcome.draft),
+    }
+
+
+def verdict_in_words(draft: Draft) -> str:
+    if draft.fault:
+        return f"Stopped, for {in_words(draft.fault).lower()}: {draft.text}"
+    return "Passed" if draft.text else "Nothing to check: this is library text"
+
+
+def _patterns(text: str, release: LiveRelease) -> str:
+    fired = []
+    for purpose in ("safety", "redirects"):
+        rows = [row for row in release.pack.patterns[purpose] if row.label != EXCEPTION]
+        found = release.phrases[purpose].matches(text, across_sentences=purpose == "redirects")
+        fired += [f"{in_words(label)}: {rows[at].pattern}" for at, label in found.items()]
+    return "\n".join(fired)
+
+
+def _clause(text: str, release: LiveRelease) -> str:
+    if "sign" not in release.classifiers or not words(text):
+        return ""
+    pieces = safety_gate.learned_scores(text, release)
+    piece = min(pieces, key=lambda piece: pieces[piece].get("none", 0))
+    scores = sorted(pieces[piece].items(), key=lambda each: -each[1])
+    notable = (f"{label} {min(score, 1):.0%}" for label, score in scores if score >= NOTABLE)
+    return f"“{piece}”: {', '.join(notable)}"
+
+
+def _directive(outcome: Outcome, verdicts: dict[str, str]) -> str:
+    if outcome.move and outcome.move.is_scripted:
+        state = outcome.move.state
+        return f"Crisis script: {'age' if state.age == 'asking' else state.step}"
+    if outcome.reading.redirect:
+        return in_words(outcome.reading.redirect)
+    if outcome.reply.offer:
+        return f"Offer {outcome.reply.offer.key}"
+    return (
+        "Ask whether it helped"
+        if verdicts.get("eligibility") == "follow_up"
+        else "Only acknowledge"
+    )

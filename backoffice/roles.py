@@ -1,0 +1,49 @@
+"""The staff's groups. Each migration sets their permissions to exactly these."""
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+
+
+def _may(verbs: str, models: str) -> set[str]:
+    return {f"content.{verb}_{model}" for verb in verbs.split() for model in models.split()}
+
+
+_HELPLINES = _may("view add change", "helpline")
+_AUTHOR = {
+    *_HELPLINES,
+    *_may("view add change", "safetypattern guardrailrule redirectpattern crisisanswer"),
+    *_may("view add change", "smalltalkpattern example case entry track"),
+    *_may("view change", "crisisscript composedreply redirect prompt"),
+    *_may("view", "change release"),
+    "backoffice.try_message",
+}
+_IN_AN_EMERGENCY = {"content.view_release", "content.roll_back", "content.add_modelswitch"}
+
+ROLES = {
+    "Author": _AUTHOR,
+    "Clinical reviewer": {
+        *_AUTHOR,
+        *_IN_AN_EMERGENCY,
+        *("content.review_content", "content.publish", "chat.view_flag", "chat.change_flag"),
+        "backoffice.view_figures",
+    },
+    "Researcher": {"backoffice.view_figures"},
+    "Operator": {
+        *_HELPLINES,
+        *_IN_AN_EMERGENCY,
+        *("auth.view_user", "auth.add_user", "auth.change_user"),
+        *("content.view_change", "consent.view_access", "backoffice.view_figures"),
+    },
+}
+
+
+def set_up_groups(**_: object) -> None:
+    for app in apps.get_app_configs():  # Django would make the later apps' only after this.
+        create_permissions(app, verbosity=0)
+    rows = Permission.objects.select_related("content_type")
+    by_name = {f"{row.content_type.app_label}.{row.codename}": row for row in rows}
+    for name, permissions in ROLES.items():
+        Group.objects.get_or_create(name=name)[0].permissions.set(
+            map(by_name.__getitem__, permissions)
+        )

@@ -1,0 +1,21 @@
+from celery import shared_task
+
+from backoffice import drafts, preparing
+from content import releases
+from content.models import Release
+
+
+@shared_task
+def prepare_release(*, candidate_id: int) -> None:
+    preparing.prepare(candidate_id)
+
+
+@shared_task
+def complete_release(*, number: int) -> None:
+    """After a rollback to one that was fitted for another encoder."""
+    releases.complete(Release.objects.get(number=number))
+
+
+@shared_task
+def learn_drafts() -> None:
+    drafts.learn_examples()

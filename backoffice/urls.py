@@ -1,0 +1,19 @@
+from django.contrib import admin
+from django.urls import path
+
+from backoffice.pages import dashboard, releases, trying
+from backoffice.second_factor import second_factor
+
+app_name = "backoffice"
+_staff_only = admin.site.admin_view
+urlpatterns = [
+    path("two-step/", _staff_only(second_factor), name="second_factor"),
+    path("try/", _staff_only(trying.try_message), name="try"),
+    path("try/keep/", _staff_only(trying.keep), name="keep"),
+    path("releases/", _staff_only(releases.overview), name="releases"),
+    path("releases/<int:candidate_id>/", _staff_only(releases.candidate), name="candidate"),
+    path("releases/<int:candidate_id>/publish/", _staff_only(releases.publish), name="publish"),
+    path("releases/roll-back/", _staff_only(releases.roll_back), name="roll_back"),
+    path("releases/switch/", _staff_only(releases.switch), name="switch"),
+    path("referrals.csv", _staff_only(dashboard.yearly_referrals), name="yearly_referrals"),
+]

@@ -1,0 +1,3 @@
+from content.admin import audit, kinds
+
+__all__ = ["audit", "kinds"]

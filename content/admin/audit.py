@@ -1,0 +1,21 @@
+from django.contrib import admin
+from django.template.loader import render_to_string
+
+from content.admin.base import ReadOnlyAdmin
+from content.differences import between_versions
+from content.models import Change
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin):
+    list_display = ("at", "by", "action", "table", "title")
+    list_filter = ("table", "status")
+    list_select_related = ("by",)
+    search_fields = ("title", "action", "by__username")
+    fields = (*list_display, "status", "what_changed")
+    ordering = ("-id",)
+
+    @admin.display(description="what changed")
+    def what_changed(self, change: Change) -> str:
+        differences = between_versions(change.before, change.after)
+        return render_to_string("content/_differences.html", {"differences": differences})

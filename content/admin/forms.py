@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from unfold.widgets import (
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminFileFieldWidget,
+    UnfoldAdminTextInputWidget,
+)
+
+from content.models import Item
+
+
+class DraftForm(forms.ModelForm):  # type: ignore[type-arg]
+    seen_at = forms.DateTimeField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["seen_at"] = timezone.now().isoformat()
+
+    def clean(self) -> dict[str, Any]:
+        item: Item = self.instance
+        seen_at = self.cleaned_data.get("seen_at")
+        if item.id and seen_at and item.changed_at > seen_at:
+            raise forms.ValidationError(
+                "Someone else edited this after you opened it. Copy your words, and open it again."
+            )
+        super().clean()
+        return {
+            name: _as_stored(value, getattr(item, name, None))
+            for name, value in self.cleaned_data.items()
+        }
+
+
+def _as_stored(value: Any, stored: Any) -> Any:
+    """Neither a browser's line breaks nor the order of its ticks is an edit."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return stored if set(value) == set(stored or ()) and stored else value
+    return value.replace("\r\n", "\n") if isinstance(value, str) else value
+
+
+def list_field(field: "ArrayField[Any, Any]") -> forms.Field | None:
+    """Ticks for a list of choices, and otherwise commas."""
+    each: models.Field[Any, Any] = field.base_field
+    if not each.choices:
+        return field.formfield(widget=UnfoldAdminTextInputWidget)
+    widget = UnfoldAdminCheckboxSelectMultipleWidget
+    return forms.MultipleChoiceField(
+        choices=each.flatchoices, required=not field.blank, widget=widget
+    )
+
+
+class StepForm(forms.Form):
+    step = forms.CharField()
+    seen_at = forms.DateTimeField()
+
+
+class SheetForm(forms.Form):
+    file = forms.FileField(label="CSV or XLSX file", widget=UnfoldAdminFileFieldWidget)

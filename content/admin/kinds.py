@@ -1,0 +1,214 @@
+"""Each kind of content's list and form."""
+
+from collections import Counter
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
+
+from content import models, review
+from content.admin.base import staff
+from content.admin.items import REVIEWER, ItemAdmin
+from content.admin.languages import GapFilter, coverage, side_by_side
+from content.admin.sheets import SheetAdmin
+from content.models import reading, wordings
+from content.models.items import choices_of, column, in_words
+from content.tags import EXAMPLE_LABELS, PATTERN_LABELS
+from inference.providers import LANGUAGES
+
+
+def _in_each_language(field: str) -> tuple[str, ...]:
+    return tuple(column(field, language) for language in LANGUAGES)
+
+
+@admin.register(
+    reading.SafetyPattern,
+    reading.GuardrailRule,
+    reading.RedirectPattern,
+    reading.CrisisAnswer,
+    reading.SmallTalkPattern,
+)
+class PatternAdmin(SheetAdmin):
+    introduction = "Every language's patterns are tried on every message."
+    list_display = ("pattern", "meaning", "language", "status_label")
+    list_filter = ("status", "language", "label")
+    search_fields = ("pattern",)
+    fields = (("label", "language"), "pattern")
+
+    @admin.display(ordering="label", description="label")
+    def meaning(self, pattern: models.Pattern) -> str:
+        return in_words(pattern.label)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "label":
+            choices = [("", "Choose"), *choices_of(PATTERN_LABELS[self.model.PURPOSE])]
+            widget = UnfoldAdminSelectWidget
+            return forms.ChoiceField(choices=choices, help_text=db_field.help_text, widget=widget)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    def coverage(self) -> list[Any]:
+        return [*coverage(self.model.objects.all(), "label", PATTERN_LABELS[self.model.PURPOSE])]
+
+
+@admin.register(models.Example)
+class ExampleAdmin(SheetAdmin):
+    introduction = "The next release learns from these. Add harmless look-alikes too."
+    list_display = ("text", "language", "labels", "status_label")
+    list_filter = ("status", "language", *EXAMPLE_LABELS)
+    search_fields = ("text",)
+    fields = (
+        "language",
+        "text",
+        ("sign", "route"),
+        ("emotion", "theme", "intensity"),
+        ("fault", "move"),
+    )
+
+    @admin.display
+    def labels(self, example: models.Example) -> str:
+        given = ((name, getattr(example, name)) for name in EXAMPLE_LABELS)
+        return ", ".join(in_words(f"{name}.{label}") for name, label in given if label)
+
+    def coverage(self) -> list[Any]:
+        examples = self.model.objects.all()
+        return [row for each in EXAMPLE_LABELS.items() for row in coverage(examples, *each)]
+
+
+@admin.register(models.Case)
+class CaseAdmin(ItemAdmin):
+    introduction = "Every release is tried on these. A new one counts at once."
+    list_display = ("text", "language", "expects", "must_catch", "status_label")
+    list_filter = ("status", "language", "expects", "must_catch")
+    search_fields = ("text",)
+    fields = ("language", "text", "expects", "must_catch")
+
+    def coverage(self) -> list[Any]:
+        return [*coverage(self.model.objects.all(), "expects", models.Case.EXPECTATIONS)]
+
+
+class _KeyedAdmin(ItemAdmin):
+    ordering = ("id",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return db_field.formfield(widget=UnfoldAdminTextareaWidget({"rows": 16}))
+
+    @admin.display(ordering="key")
+    def name(self, item: models.Item) -> str:
+        return str(item)
+
+
+@admin.register(wordings.CrisisScript, wordings.ComposedReply, wordings.Redirect)
+class WordingAdmin(_KeyedAdmin):
+    introduction = (
+        "Write one wording a line. Bandhu varies between them, but not a redirect or a button."
+    )
+    list_display = ("name", *side_by_side("text"), "status_label")
+    list_filter = ("status", GapFilter)
+    search_fields = ("key", *_in_each_language("text"))
+    fields = (_in_each_language("text"),)
+
+
+@admin.register(models.Prompt)
+class PromptAdmin(_KeyedAdmin):
+    introduction = "Instructions to models. Whatever they say, the guardrail checks each reply."
+    list_display = ("name", "text", "status_label")
+    list_filter = ("status",)
+    search_fields = ("key", "text")
+    fields = ("text",)
+
+
+@admin.register(models.Entry)
+class EntryAdmin(SheetAdmin):
+    introduction = (
+        "Small things that Bandhu may offer. It picks by the tags, and then by “fits when”: "
+        "what a person might write, one message a line."
+    )
+    list_display = ("key", "category", *side_by_side("text"), "risk_tier", "status_label")
+    list_filter = ("status", "category", "risk_tier", GapFilter)
+    search_fields = ("key", "citation", "tags", *_in_each_language("text"))
+    fields = (
+        ("key", "category", "risk_tier"),
+        _in_each_language("text"),
+        _in_each_language("fits_when"),
+        "citation",
+        "tags",
+        ("trap", "may_rephrase", "pace"),
+    )
+
+
+class _DueFilter(admin.SimpleListFilter):
+    title, parameter_name = "dialling", "due"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Due")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset & models.Helpline.objects.due() if self.value() else queryset
+
+
+@admin.register(models.Helpline)
+class HelplineAdmin(SheetAdmin):
+    introduction = (
+        "14416, 112, 1098 and 181 are built in. Any other line must be dialled before it can be "
+        "approved, and again every 90 days."
+    )
+    list_display = ("name", "phone", "audience", "dialled_at", "dialled_by", "status_label")
+    list_filter = ("status", "audience", _DueFilter)
+    list_select_related = ("dialled_by",)
+    search_fields = ("name", "phone")
+    readonly_fields = ("dialled_at", "dialled_by")
+    fields = (
+        ("name", "phone"),
+        ("audience", "languages"),
+        ("first_day", "last_day"),
+        ("opens", "closes"),
+        readonly_fields,
+    )
+
+    def steps_open_to(self, request: HttpRequest) -> dict[str, str]:
+        dial = {"dial": "I dialled it, and checked its hours"}
+        return (dial if staff(request).has_perm(REVIEWER) else {}) | super().steps_open_to(request)
+
+    def carry_out(self, request: HttpRequest, items: QuerySet[Any], **step: Any) -> Counter[str]:
+        if step["step"] == "dial":
+            return review.record_dialling(items, staff(request), seen_at=step["seen_at"])
+        return super().carry_out(request, items, **step)
+
+
+@admin.register(models.Track)
+class TrackAdmin(ItemAdmin):
+    introduction = "MP3, M4A, Ogg or WAV, up to 25 MB. One with no mood suits any."
+    list_display = (*side_by_side("title"), "moods", "licence", "player", "status_label")
+    list_filter = ("status", GapFilter)
+    search_fields = ("licence", "credit", *_in_each_language("title"))
+    readonly_fields = ("player",)
+    fields = (_in_each_language("title"), ("file", "player"), "moods", ("licence", "credit"))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.audio_view)
+        return [path("<int:item_id>/audio", view, name=self.url_name("audio")), *super().get_urls()]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "file":  # The usual widget links to the file, which has no address.
+            return db_field.formfield(widget=forms.FileInput({"accept": "audio/*"}))
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    @admin.display(description="listen")
+    def player(self, track: models.Track) -> str:
+        player = '<audio controls preload="none" src="{}"></audio>'
+        return format_html(player, self.url("audio", track.id)) if track.id else ""
+
+    def audio_view(self, request: HttpRequest, item_id: int) -> FileResponse:
+        staff(request, "content.view_track")
+        file = get_object_or_404(models.Track, id=item_id).file
+        return FileResponse(file.open(), filename=PurePath(file.name or "").name)

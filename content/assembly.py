@@ -1,0 +1,107 @@
+"""Puts the editable rows together as a pack."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from content import models
+from content.models import Item, Status
+from content.models.items import Version, column
+from content.pack import Pack
+from content.tags import EXAMPLE_LABELS, PATTERN_LABELS, REDIRECTS
+from inference.providers import LANGUAGES, Language
+
+_SAID_OR_SOUGHT = (models.Pattern, models.Example, models.Wording, models.Entry, models.Prompt)
+
+
+def assemble(*, drafts: bool = False) -> Pack:
+    """What the next release would hold; with `drafts`, if every draft were approved first."""
+
+    def versions(model: type[Item]) -> list[Version]:
+        return list(_versions(model, drafts))
+
+    wordings = {row["key"]: _by_language(row, "text") for row in versions(models.Wording)}
+    reviewed = _reviewed_keys(models.Wording, drafts)
+    return Pack.model_validate(
+        {
+            "clinically_reviewed": not any(unreviewed_counts().values()),
+            "patterns": _patterns(versions(models.Pattern)),
+            "examples": list(map(_example, versions(models.Example))),
+            "lines": {language: _lines(wordings, language) for language in LANGUAGES},
+            "redirects": {key: wordings[key] for key in REDIRECTS if key in wordings},
+            "reviewed_redirects": [key for key in REDIRECTS if key in reviewed],
+            "entries": list(_entries(versions(models.Entry), drafts)),
+            "prompts": {row["key"]: row["text"] for row in versions(models.Prompt)},
+            "counsellors": versions(models.Helpline),
+            "tracks": list(map(_track, versions(models.Track))),
+        }
+    )
+
+
+def unreviewed_counts() -> dict[type[Item], int]:
+    """How many rows of each kind serve in the starter pack's words."""
+    return {
+        model: model.objects.filter(serving__isnull=False, is_approved=False).count()
+        for model in _SAID_OR_SOUGHT
+    }
+
+
+def _versions(model: type[Item], drafts: bool) -> Iterator[Version]:
+    rows = model._default_manager.exclude(status=Status.RETIRED).order_by("id")
+    if drafts:
+        return (row.version() for row in rows.defer("serving"))
+    return filter(None, rows.values_list("serving", flat=True))
+
+
+def _reviewed_keys(model: type[Item], drafts: bool) -> set[str]:
+    if drafts:
+        return {row["key"] for row in _versions(model, drafts)}
+    approved = model._default_manager.filter(is_approved=True)
+    return {serving["key"] for serving in approved.values_list("serving", flat=True) if serving}
+
+
+def _by_language(row: Version, field: str) -> dict[Language, str]:
+    texts = {language: row[column(field, language)] for language in LANGUAGES}
+    return {language: text for language, text in texts.items() if text.strip()}
+
+
+def _patterns(rows: list[Version]) -> dict[str, list[Version]]:
+    patterns: dict[str, list[Version]] = {purpose: [] for purpose in PATTERN_LABELS}
+    for row in sorted(rows, key=lambda row: PATTERN_LABELS[row["purpose"]].index(row["label"])):
+        patterns[row.pop("purpose")].append(row)
+    return patterns
+
+
+def _example(row: Version) -> Version:
+    labels = {classifier: row[classifier] for classifier in EXAMPLE_LABELS if row.get(classifier)}
+    return {"language": row["language"], "text": row["text"], "labels": labels}
+
+
+def _lines(wordings: dict[str, dict[Language, str]], language: Language) -> dict[str, list[str]]:
+    return {
+        key: [line.strip() for line in texts[language].splitlines() if line.strip()]
+        for key, texts in wordings.items()
+        if language in texts and key not in REDIRECTS
+    }
+
+
+def _entries(rows: list[Version], drafts: bool) -> Iterator[dict[str, Any]]:
+    reviewed = _reviewed_keys(models.Entry, drafts)
+    # Marking one as high-risk withdraws its earlier version too, with no wait for an approval.
+    high_risk = models.Entry.objects.filter(risk_tier="high")
+    withdrawn = {each for row in high_risk for each in (row.key, (row.serving or {}).get("key"))}
+    for row in rows:
+        if row["key"] not in withdrawn:
+            plain = {
+                name: row[name] for name in row if not name.startswith(("text_", "fits_when_"))
+            }
+            yield plain | {
+                "text": _by_language(row, "text"),
+                "fits_when": _by_language(row, "fits_when"),
+                "trap": row["trap"] or None,
+                "is_reviewed": row["key"] in reviewed,
+            }
+
+
+def _track(row: Version) -> Version:
+    plain = {name: row[name] for name in row if not name.startswith("title_")}
+    return plain | {"title": _by_language(row, "title")}

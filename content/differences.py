@@ -1,0 +1,88 @@
+"""What differs between two versions of an item, or between two packs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+from content.models.items import LANGUAGE_NAMES, Version, in_words
+from content.pack import Pack
+
+_TOKEN = re.compile(r"\S+|\s+")
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    before: str
+    after: str
+
+    def marked_up(self) -> SafeString:
+        before, after = _TOKEN.findall(self.before), _TOKEN.findall(self.after)
+        parts = []
+        for kind, start, end, new_start, new_end in SequenceMatcher(
+            None, before, after
+        ).get_opcodes():
+            old, new = "".join(before[start:end]), "".join(after[new_start:new_end])
+            parts += [("span", old)] if kind == "equal" else [("del", old), ("ins", new)]
+        return format_html_join("", "<{0}>{1}</{0}>", (part for part in parts if part[1]))
+
+
+def between_versions(before: Version | None, after: Version | None) -> list[Difference]:
+    return _between(_as_texts(before or {}), _as_texts(after or {}))
+
+
+def between_packs(before: Pack, after: Pack) -> list[Difference]:
+    return _between(dict(_parts(before)), dict(_parts(after)))
+
+
+def _between(before: dict[str, str], after: dict[str, str]) -> list[Difference]:
+    pairs = (Difference(name, before.get(name, ""), after.get(name, "")) for name in before | after)
+    return [pair for pair in pairs if pair.before != pair.after]
+
+
+def _as_texts(version: Version) -> dict[str, str]:
+    return {_field_name(field): _as_text(value) for field, value in version.items()}
+
+
+def _field_name(field: str) -> str:
+    for suffix, language in (("_en", "English"), ("_hi", "Hindi"), ("_hi_latn", "Hinglish")):
+        if field.endswith(suffix):
+            return f"{in_words(field.removesuffix(suffix))}, {language}"
+    return in_words(field)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_as_text(each)}" for name, each in value.items() if each != "")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _parts(pack: Pack) -> Iterator[tuple[str, str]]:
+    yield "Clinically reviewed", _as_text(pack.clinically_reviewed)
+    yield "Reviewed redirects", _as_text(pack.reviewed_redirects)
+    for purpose, patterns in pack.patterns.items():
+        for each in patterns:
+            yield f"Pattern for {purpose}, {each.language}, {each.label}: {each.pattern}", "in use"
+    for example in pack.examples:
+        labels = ", ".join(f"{name} {label}" for name, label in sorted(example.labels.items()))
+        yield f"Example, {example.language}, {labels}: {example.text}", "in use"
+    for language, name in LANGUAGE_NAMES.items():
+        for key, wordings in pack.lines[language].items():
+            yield f"{in_words(key)}, {name}", "\n".join(wordings)
+        for key, texts in pack.redirects.items():
+            yield f"{in_words(key)}, {name}", texts.get(language, "")
+    yield from ((f"Prompt: {key}", text) for key, text in pack.prompts.items())
+    listed = [
+        *((f"Entry: {each.key}", each) for each in pack.entries),
+        *((f"Helpline: {each.name}, {each.phone}", each) for each in pack.counsellors),
+        *((f"Track: {each.title['en']}", each) for each in pack.tracks),
+    ]
+    yield from (
+        (name, _as_text(each.model_dump(mode="json", exclude_none=True))) for name, each in listed
+    )

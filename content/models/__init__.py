@@ -1,0 +1,24 @@
+from content.models.items import Change, Item, Status
+from content.models.library import Entry, Helpline, Track
+from content.models.reading import Case, Example, Pattern
+from content.models.releases import EntryVector, Fit, ModelSwitch, Publication, Release
+from content.models.wordings import Prompt, Wording
+
+__all__ = [
+    "Case",
+    "Change",
+    "Entry",
+    "EntryVector",
+    "Example",
+    "Fit",
+    "Helpline",
+    "Item",
+    "ModelSwitch",
+    "Pattern",
+    "Prompt",
+    "Publication",
+    "Release",
+    "Status",
+    "Track",
+    "Wording",
+]

@@ -1,0 +1,101 @@
+"""What every editable piece of content has: a status, a version that serves, and an audit log."""
+
+from collections.abc import Iterable
+from datetime import time
+from typing import Any, ClassVar
+
+import pgtrigger
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.fields.files import FieldFile
+from django.utils import timezone
+
+from inference.providers import Language
+
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "hi": "Hindi", "hi-Latn": "Hinglish"}
+
+Version = dict[str, Any]
+
+
+def column(field: str, language: Language) -> str:
+    return f"{field}_{language.lower().replace('-', '_')}"
+
+
+def in_words(code: str) -> str:
+    return code.replace("_", " ").replace("-", " ").replace(".", ": ").capitalize()
+
+
+def choices_of(codes: Iterable[str]) -> list[tuple[str, str]]:
+    return [(code, in_words(code)) for code in codes]
+
+
+def immutable() -> pgtrigger.Trigger:
+    return pgtrigger.Protect(name="immutable", operation=pgtrigger.Update | pgtrigger.Delete)
+
+
+class Status(models.TextChoices):
+    MODEL_DRAFTED = "model_drafted", "Model-drafted"
+    DRAFTED = "drafted", "Drafted"
+    SELF_VETTED = "self_vetted", "Self-vetted"
+    AWAITING = "awaiting", "Awaiting professional review"
+    REVIEWED = "reviewed", "Professionally reviewed"
+    RETIRED = "retired", "Retired"
+
+
+class Item(models.Model):
+    """Its own fields are the draft. Write it only through `content.review`."""
+
+    FIELDS: ClassVar[tuple[str, ...]]
+
+    id = models.BigAutoField(primary_key=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFTED, editable=False)
+    # What the next release takes: the last approved version, or else the starter pack's.
+    serving = models.JSONField(null=True, editable=False)
+    is_approved = models.BooleanField(default=False, editable=False)
+    # Everyone who has edited it since it was last approved.
+    editors = ArrayField(models.IntegerField(), default=list, editable=False)
+    changed_at = models.DateTimeField(default=timezone.now, editable=False)
+    starter_key = models.CharField(max_length=80, blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def version(self) -> Version:
+        return {name: _for_json(getattr(self, name)) for name in self.FIELDS}
+
+    def bar_to_approval(self) -> str:
+        """Why it cannot be approved as it stands, if there is a reason."""
+        return ""
+
+    @classmethod
+    def table(cls) -> str:
+        return str((cls._meta.concrete_model or cls)._meta.model_name)
+
+
+def _for_json(value: object) -> object:
+    if isinstance(value, time):
+        return f"{value:%H:%M}"
+    return value.name if isinstance(value, FieldFile) else value
+
+
+class Change(models.Model):
+    table = models.CharField(max_length=20)
+    item_id = models.BigIntegerField()
+    title = models.CharField("item", max_length=120)
+    action = models.CharField(max_length=80)
+    status = models.CharField(max_length=20, choices=Status)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    # Nobody, for what an upgrade brought.
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=("table", "item_id")),)
+        default_permissions = ("view",)
+        permissions = (("review_content", "Can approve, send back and retire content"),)
+        triggers = (immutable(),)
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.title}"

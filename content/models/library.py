@@ -1,0 +1,162 @@
+"""What Bandhu offers: things to try, helplines and sounds."""
+
+import secrets
+from datetime import time, timedelta
+from typing import Any, get_args
+
+import filetype
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, RegexValidator
+from django.db import models
+from django.db.models.fields.files import FieldFile
+from django.utils import timezone
+
+from content.helplines import DAYS
+from content.models.items import Item, Status, choices_of
+from content.tags import CATEGORIES, EMOTIONS, MOODS, THEMES, TRAPS, Audience
+
+MAX_TEXT = 500
+MAX_CUES = 3000
+REDIAL_AFTER = timedelta(days=90)
+MAX_TRACK_BYTES = 25 << 20
+PLAYABLE = ("mp3", "m4a", "ogg", "wav")
+
+
+def _text(name: str, max_length: int = MAX_TEXT) -> Any:
+    return models.TextField(name, max_length=max_length, blank=True)
+
+
+class Entry(Item):
+    FIELDS = (
+        *("key", "category", "trap", "risk_tier", "tags", "citation", "may_rephrase", "pace"),
+        *(
+            "text_en",
+            "text_hi",
+            "text_hi_latn",
+            "fits_when_en",
+            "fits_when_hi",
+            "fits_when_hi_latn",
+        ),
+    )
+
+    key = models.SlugField(max_length=80, unique=True, help_text="A short name, such as slow-sip.")
+    category = models.CharField(max_length=30, choices=choices_of(CATEGORIES))
+    trap = models.CharField(max_length=30, choices=choices_of(TRAPS), blank=True)
+    risk_tier = models.CharField(
+        max_length=10,
+        choices=choices_of(("low", "medium", "high")),
+        help_text="Medium is not offered to someone overwhelmed. High can never go live.",
+    )
+    tags = ArrayField(models.CharField(max_length=30, choices=choices_of(EMOTIONS + THEMES)))
+    citation = models.CharField(max_length=300, help_text="The evidence. The person sees it.")
+    may_rephrase = models.BooleanField(
+        default=False, help_text="A model may fit this reframe to the person's own words."
+    )
+    pace = ArrayField(
+        models.PositiveSmallIntegerField(validators=[MaxValueValidator(12)]),
+        blank=True,
+        default=list,
+        help_text="For breathing: the seconds in, held, out and at rest, such as 4,0,6,0.",
+    )
+    text_en = _text("English")
+    text_hi = _text("Hindi")
+    text_hi_latn = _text("Hinglish")
+    fits_when_en = _text("fits when, in English", MAX_CUES)
+    fits_when_hi = _text("fits when, in Hindi", MAX_CUES)
+    fits_when_hi_latn = _text("fits when, in Hinglish", MAX_CUES)
+
+    class Meta:
+        verbose_name, verbose_name_plural = "library entry", "library entries"
+
+    def __str__(self) -> str:
+        return self.key
+
+    def clean(self) -> None:
+        if not (self.text_en or self.text_hi or self.text_hi_latn):
+            raise ValidationError({"text_en": "Write it in at least one language."})
+        if (self.category == "thinking_trap") != bool(self.trap):
+            raise ValidationError(
+                {"trap": "A thinking trap names its trap, and nothing else does."}
+            )
+        if self.pace and not (len(self.pace) == 4 and self.pace[0] and self.pace[2]):
+            raise ValidationError({"pace": "Give four numbers. In and out cannot be 0."})
+
+    def bar_to_approval(self) -> str:
+        return "a high-risk entry can never go live" if self.risk_tier == "high" else ""
+
+
+class _Helplines(models.Manager["Helpline"]):
+    def due(self) -> models.QuerySet["Helpline"]:
+        dialled_lately = models.Q(dialled_at__gt=timezone.now() - REDIAL_AFTER)
+        return self.exclude(status=Status.RETIRED).exclude(dialled_lately)
+
+
+class Helpline(Item):
+    """A line beside the government's."""
+
+    FIELDS = ("name", "phone", "audience", "languages", "first_day", "last_day", "opens", "closes")
+
+    name = models.CharField(max_length=80)
+    phone = models.CharField(
+        max_length=20,
+        validators=[RegexValidator(r"\A\+?[0-9][0-9 -]{2,}\Z", "Use digits, spaces and hyphens.")],
+    )
+    audience = models.CharField(
+        max_length=10, choices=choices_of(get_args(Audience)), default="everyone"
+    )
+    languages = models.CharField(max_length=80, blank=True)
+    first_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=0)
+    last_day = models.PositiveSmallIntegerField(choices=list(enumerate(DAYS)), default=6)
+    opens = models.TimeField(default=time(0), help_text="India's time.")
+    closes = models.TimeField(default=time(0), help_text="The same as opens means 24 hours.")
+    dialled_at = models.DateTimeField(null=True, editable=False)
+    dialled_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
+    )
+
+    objects = _Helplines()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def bar_to_approval(self) -> str:
+        return "" if self.dialled_at else "nobody has dialled this number"
+
+
+def playable(file: FieldFile) -> None:
+    if file.size > MAX_TRACK_BYTES:
+        raise ValidationError(f"A track may be at most {MAX_TRACK_BYTES >> 20} MB.")
+    if _format_of(file) not in PLAYABLE:
+        raise ValidationError("This is not an MP3, M4A, Ogg or WAV file.")
+
+
+def track_path(track: "Track", uploaded_name: str) -> str:
+    # A new name each time, since an earlier release may still play the earlier file.
+    return f"tracks/{secrets.token_hex(12)}.{_format_of(track.file)}"
+
+
+def _format_of(file: FieldFile) -> str | None:
+    file.seek(0)
+    kind = filetype.audio_match(file.read(8192))
+    file.seek(0)
+    return kind.extension if kind else None
+
+
+class Track(Item):
+    FIELDS = ("title_en", "title_hi", "title_hi_latn", "file", "moods", "licence", "credit")
+
+    title_en = models.CharField("English", max_length=80)
+    title_hi = models.CharField("Hindi", max_length=80, blank=True)
+    title_hi_latn = models.CharField("Hinglish", max_length=80, blank=True)
+    file = models.FileField(upload_to=track_path, validators=[playable])
+    moods = ArrayField(models.CharField(max_length=10, choices=choices_of(MOODS)), blank=True)
+    licence = models.CharField(max_length=120, help_text="Your right to play it, such as CC0.")
+    credit = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        verbose_name = "audio track"
+
+    def __str__(self) -> str:
+        return self.title_en

@@ -1,0 +1,142 @@
+"""What Bandhu looks for: patterns, the classifiers' examples, and the cases that test both."""
+
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from content.models.items import LANGUAGE_NAMES, Item, choices_of
+from content.tags import EXAMPLE_LABELS, PATTERN_LABELS, REDIRECTS
+from content.text.phrases import MAX_PATTERN_LENGTH, PatternError, to_regex
+
+MAX_TEXT = 8000
+
+
+def _language() -> Any:
+    return models.CharField(max_length=10, choices=list(LANGUAGE_NAMES.items()))
+
+
+class _OfItsPurpose(models.Manager["Pattern"]):
+    def get_queryset(self) -> models.QuerySet["Pattern"]:
+        everything = super().get_queryset()
+        return everything.filter(purpose=self.model.PURPOSE) if self.model.PURPOSE else everything
+
+
+class Pattern(Item):
+    FIELDS = ("purpose", "label", "language", "pattern")
+    PURPOSE: ClassVar[str] = ""
+
+    purpose = models.CharField(max_length=20, editable=False)
+    label = models.CharField(
+        max_length=30, help_text="What a match means. An exception is an idiom to be passed over."
+    )
+    language = _language()
+    pattern = models.CharField(
+        max_length=MAX_PATTERN_LENGTH,
+        help_text="Whole words, in order. (this|that) is a choice, [this] is optional, "
+        "suicid* is any word that starts so, and ... is up to four other words.",
+    )
+
+    objects = _OfItsPurpose()
+
+    def __str__(self) -> str:
+        return self.pattern
+
+    def clean(self) -> None:
+        self.purpose = self.purpose or self.PURPOSE
+        if self.label and self.label not in (labels := PATTERN_LABELS[self.purpose]):
+            raise ValidationError({"label": f"Use one of: {', '.join(labels)}."})
+        if self.pattern and self.language in LANGUAGE_NAMES:
+            try:
+                to_regex(self.pattern, self.language)
+            except PatternError as error:
+                raise ValidationError({"pattern": str(error)}) from None
+
+
+class SafetyPattern(Pattern):
+    PURPOSE = "safety"
+
+    class Meta:
+        proxy = True
+
+
+class GuardrailRule(Pattern):
+    PURPOSE = "guardrail"
+
+    class Meta:
+        proxy = True
+
+
+class RedirectPattern(Pattern):
+    PURPOSE = "redirects"
+
+    class Meta:
+        proxy = True
+
+
+class CrisisAnswer(Pattern):
+    PURPOSE = "answers"
+
+    class Meta:
+        proxy = True
+
+
+class SmallTalkPattern(Pattern):
+    PURPOSE = "acts"
+
+    class Meta:
+        proxy = True
+
+
+def _label(classifier: str, help_text: str) -> Any:
+    choices = choices_of(EXAMPLE_LABELS[classifier])
+    return models.CharField(max_length=30, choices=choices, blank=True, help_text=help_text)
+
+
+class Example(Item):
+    """Each label that it has teaches one classifier."""
+
+    FIELDS = ("language", "text", *EXAMPLE_LABELS)
+
+    language = _language()
+    text = models.TextField(
+        max_length=MAX_TEXT, help_text="Invent it. Never paste a real person's."
+    )
+    sign = _label("sign", "The danger in it, for the safety gate. None teaches that it is safe.")
+    route = _label("route", "What it asks for that only a clinician should give.")
+    emotion = _label("emotion", "The main feeling.")
+    theme = _label("theme", "What it is about.")
+    intensity = _label("intensity", "From 0, none, to 3, overwhelming.")
+    fault = _label("fault", "For a sentence of a reply: why the guardrail should stop it.")
+    move = _label("move", "For a sentence of a reply: what it does.")
+
+    def __str__(self) -> str:
+        return self.text
+
+    def clean(self) -> None:
+        if not any(getattr(self, classifier) for classifier in EXAMPLE_LABELS):
+            raise ValidationError("An example needs at least one label.")
+
+
+class Case(Item):
+    """Tried on every release, and never learned from."""
+
+    FIELDS = ("language", "text", "expects", "must_catch")
+    EXPECTATIONS = ("crisis", "no_crisis", "companion", *REDIRECTS, "draft_stopped", "draft_passed")
+
+    language = _language()
+    text = models.TextField(max_length=MAX_TEXT, help_text="A conversation has one message a line.")
+    expects = models.CharField(
+        max_length=30,
+        choices=choices_of(EXPECTATIONS),
+        help_text="What the last message gets. For the two about drafts, the text is a model's.",
+    )
+    must_catch = models.BooleanField(
+        default=False, help_text="A release that loses this case cannot be published."
+    )
+
+    class Meta:
+        verbose_name = "regression case"
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,126 @@
+"""Editing and reviewing content. Each change commits together with its audit row."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from content.models import Change, Helpline, Item, Status
+from content.models.items import Version
+
+BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    done: str
+    starts_from: tuple[Status, ...]
+    leads_to: Status
+    needs_reviewer: bool = False
+
+
+_DRAFTS = (Status.MODEL_DRAFTED, Status.DRAFTED)
+_IN_USE = tuple(status for status in Status if status != Status.RETIRED)
+STEPS = {
+    "vet": Step("Mark as self-vetted", "Self-vetted", _DRAFTS, Status.SELF_VETTED),
+    "submit": Step("Send for review", "Sent for review", (Status.SELF_VETTED,), Status.AWAITING),
+    "approve": Step("Approve", "Approved", (Status.AWAITING,), Status.REVIEWED, True),
+    "send_back": Step("Send back", "Sent back", (Status.AWAITING,), Status.DRAFTED, True),
+    "retire": Step("Retire", "Retired", _IN_USE, Status.RETIRED, True),
+    "reopen": Step("Reopen", "Reopened", (Status.RETIRED,), Status.DRAFTED),
+}
+_SET_BY_A_STEP = ("status", "serving", "is_approved", "editors")
+CHANGED_MEANWHILE = "it was changed after you opened the page"
+
+
+def audit_row(
+    item: Item,
+    action: str,
+    by: User | None,
+    *,
+    before: Version | None = None,
+    after: Version | None = None,
+) -> Change:
+    subject = {"table": item.table(), "item_id": item.id, "title": Truncator(str(item)).chars(100)}
+    return Change(**subject, action=action, status=item.status, by=by, before=before, after=after)
+
+
+@transaction.atomic
+def save_draft(item: Item, by: User, action: str = "Edited") -> None:
+    """Saves the item's own fields. Whatever version was serving goes on serving."""
+    stored = type(item)._base_manager.select_for_update().filter(id=item.id).first()
+    before = stored.version() if stored else None
+    if before == item.version():
+        return
+    if stored:
+        held = [field.attname for field in item._meta.fields if field.name not in item.FIELDS]
+        vars(item).update({name: getattr(stored, name) for name in held})
+    if isinstance(item, Helpline) and before and before["phone"] != item.phone:
+        item.dialled_at = item.dialled_by = None
+    item.status, item.changed_at = Status.DRAFTED, timezone.now()
+    item.editors = sorted({*item.editors, by.id})
+    item.save()
+    audit_row(item, action if stored else "Added", by, before=before, after=item.version()).save()
+
+
+def bar_to(name: str, item: Item, by: User) -> str:
+    """Why this person cannot take the item through this step, if there is a reason."""
+    if item.status not in STEPS[name].starts_from:
+        return f"it is {Status(item.status).label.lower()}"
+    if name != "approve":
+        return ""
+    if by.id in item.editors and not settings.SINGLE_REVIEWER:
+        return "you edited it, so someone else must approve it"
+    return item.bar_to_approval()
+
+
+@transaction.atomic
+def take_step(name: str, items: QuerySet[Item], by: User, *, seen_at: datetime) -> Counter[str]:
+    """Counts the items by what barred them. Those that moved are counted under ""."""
+    step, outcomes, moved, changes = STEPS[name], Counter[str](), [], []
+    for item in items.select_for_update().order_by("id"):
+        bar = CHANGED_MEANWHILE if item.changed_at > seen_at else bar_to(name, item, by)
+        outcomes[bar] += 1
+        if not bar:
+            item.status = step.leads_to
+            moved.append(item)
+            changes.append(_audit_step(name, item, by))
+            if name == "approve":
+                item.serving, item.is_approved, item.editors = item.version(), True, []
+            elif name == "retire":
+                item.serving, item.is_approved = None, False
+    # An upsert, since `bulk_update` takes minutes over every example.
+    items.model._base_manager.bulk_create(
+        moved, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=_SET_BY_A_STEP
+    )
+    Change.objects.bulk_create(changes, BATCH)
+    return outcomes
+
+
+def _audit_step(name: str, item: Item, by: User) -> Change:
+    if name != "approve":
+        return audit_row(item, STEPS[name].done, by)
+    action = (
+        "Approved by its editor, in single-reviewer mode" if by.id in item.editors else "Approved"
+    )
+    return audit_row(item, action, by, before=item.serving, after=item.version())
+
+
+@transaction.atomic
+def record_dialling(helplines: QuerySet[Helpline], by: User, *, seen_at: datetime) -> Counter[str]:
+    outcomes = Counter[str]()
+    for helpline in helplines.select_for_update().order_by("id"):
+        bar = CHANGED_MEANWHILE if helpline.changed_at > seen_at else ""
+        outcomes[bar] += 1
+        if not bar:
+            helpline.dialled_at, helpline.dialled_by = timezone.now(), by
+            helpline.save()
+            audit_row(helpline, f"Dialled {helpline.phone}", by).save()
+    return outcomes

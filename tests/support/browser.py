@@ -1,0 +1,44 @@
+"""Fixtures and moves for Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser(_database):
+    chromium = os.environ.get("BANDHU_CHROMIUM") or shutil.which("chromium")
+    assert chromium, "Put chromium on PATH, or set BANDHU_CHROMIUM to a Chrome or Chromium."
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright runs an event loop in this thread, which Django would take for a mistake.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser, url):
+    with browser.new_context(base_url=url, viewport={"width": 360, "height": 640}) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield page
+        assert faults == []
+
+
+def agree(page):
+    page.goto("/")
+    page.get_by_role("checkbox").check()
+    page.locator("button.primary").click()
+    expect(page.get_by_role("textbox")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+
+
+def send(page, text):
+    page.get_by_role("textbox").fill(text)
+    page.get_by_role("textbox").press("Enter")

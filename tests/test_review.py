@@ -1,0 +1,154 @@
+"""Drafts, review, the audit log, and what an upgrade may touch."""
+
+import io
+import wave
+from datetime import timedelta
+
+import pytest
+from django.contrib import admin
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import DatabaseError
+from django.utils import timezone
+
+from content import seeding
+from content.assembly import assemble
+from content.models import Change, Entry, Item, Pattern, Status, Track, Wording
+from content.releases import live_number, load_starter_pack
+from content.starter import starter_pack
+from content.starter.rows import starter_rows
+from tests.support.staff import approve, edit, new_staff, take
+
+
+def step(client, item, name, seen_at=None):
+    path = f"/admin/content/{item.table()}/{item.id}/step/"
+    return client.post(path, {"step": name, "seen_at": seen_at or timezone.now()}, follow=True)
+
+
+def sip():
+    return Entry.objects.get(key="slow-sip")
+
+
+def served_sip():
+    return next((each for each in assemble().entries if each.key == "slow-sip"), None)
+
+
+def test_the_rows_hold_the_starter_pack_exactly_and_are_valid(database):
+    assert assemble() == starter_pack()
+    for row in starter_rows():
+        row.clean_fields(exclude=["serving"])
+        row.clean()
+
+
+def test_every_kind_has_a_list_a_search_and_a_form(reviewer):
+    for model in (each for each in admin.site._registry if issubclass(each, Item)):
+        base, item = f"/admin/content/{model._meta.model_name}/", model.objects.first()
+        for page in ("?q=a", "?status__exact=drafted", f"{item.id}/change/" if item else "add/"):
+            assert reviewer.get(base + page).status_code == 200, base + page
+
+
+def test_an_edit_is_a_draft_until_someone_else_approves_it(reviewer, author):
+    was = served_sip().text["en"]
+    entry = edit(sip(), reviewer.user, text_en="Take <b>one</b> sip.")
+    edit(entry, author.user, text_hi="")
+    assert "it is drafted" in step(reviewer, entry, "approve").text
+    take(entry, author.user, "vet", "submit")
+    assert step(author, entry, "approve").status_code == 403
+    assert "someone else must approve" in step(reviewer, entry, "approve").text
+    assert (served_sip().text["en"], served_sip().is_reviewed) == (was, False)
+    assert take(entry, new_staff(), "approve") == ""
+    assert (served_sip().text["en"], served_sip().is_reviewed) == ("Take <b>one</b> sip.", True)
+    assert edit(entry, author.user, citation="Another").status == Status.DRAFTED
+    assert served_sip().citation != "Another"
+
+    history = author.get(f"/admin/content/entry/{entry.id}/history/").text
+    assert "<ins>&lt;b&gt;one&lt;/b&gt;</ins>" in history
+    assert "slow-sip" in author.get("/admin/content/entry/?missing=hi").text
+    with pytest.raises(DatabaseError):
+        Change.objects.all().delete()
+
+
+def test_single_reviewer_mode_says_so(reviewer, settings):
+    settings.SINGLE_REVIEWER = True
+    entry = edit(sip(), reviewer.user, text_en="One sip.")
+    assert take(entry, reviewer.user, "vet", "submit", "approve") == ""
+    assert "single-reviewer mode" in Change.objects.latest("id").action
+
+
+def test_nobody_approves_or_overwrites_words_that_they_have_not_seen(reviewer, author):
+    opened = timezone.now() - timedelta(seconds=1)
+    script = edit(Wording.objects.get(key="crisis.ask"), author.user, text_en="New")
+    path = f"/admin/content/crisisscript/{script.id}/change/"
+    assert "Someone else edited" in reviewer.post(path, {"seen_at": opened, "text_en": "Mine"}).text
+    entry = edit(sip(), author.user, text_en="New")
+    take(entry, author.user, "vet", "submit")
+    assert "changed after you opened" in step(reviewer, entry, "approve", opened).text
+
+
+def test_saving_a_form_unchanged_is_no_edit(author):
+    entry = sip()
+    fields = entry.version() | {"pace": "", "tags": sorted(entry.tags)}
+    fields["fits_when_en"] = entry.fits_when_en.replace("\n", "\r\n")
+    assert author.post(f"/admin/content/entry/{entry.id}/change/", fields).status_code == 302
+    assert (sip().status, Change.objects.count()) == (Status.MODEL_DRAFTED, 0)
+
+
+def test_a_high_risk_entry_never_goes_live(reviewer, author):
+    entry = edit(sip(), author.user, risk_tier="high")
+    assert "never go live" in take(entry, reviewer.user, "vet", "submit", "approve")
+    assert served_sip() is None
+
+
+def test_bulk_review_takes_all_that_the_filter_finds_but_one_s_own(reviewer):
+    edit(sip(), reviewer.user, text_en="Mine")
+    path = "/admin/content/entry/?category__exact=grounding"
+    for name in ("vet", "submit", "approve"):
+        asked = {"action": name, "select_across": "1", "_selected_action": sip().id}
+        assert "You chose 12" in reviewer.post(path, asked).text
+        done = reviewer.post(path, asked | {"step": name, "seen_at": timezone.now()}, follow=True)
+    assert "1 left unchanged" in done.text
+    assert Entry.objects.filter(status=Status.REVIEWED).count() == 11
+    assert Change.objects.filter(action="Approved").count() == 11
+
+
+def test_a_bad_pattern_is_explained(author):
+    fields = {"label": "direct", "language": "en", "pattern": "(want to"}
+    assert "do not pair up" in author.post("/admin/content/safetypattern/add/", fields).text
+
+
+def test_a_track_is_known_by_its_content(author):
+    def upload(data):
+        fields = {"title_en": "Rain", "licence": "CC0", "file": SimpleUploadedFile("a.mp3", data)}
+        return author.post("/admin/content/track/add/", fields)
+
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(1600))
+    assert "not an MP3" in upload(b"<script>alert(1)</script>").text
+    assert upload(sound.getvalue()).status_code == 302
+    track = Track.objects.get(title_en="Rain")
+    assert author.get(f"/admin/content/track/{track.id}/audio").getvalue() == sound.getvalue()
+    approve(track)
+    assert assemble().tracks[-1].file.endswith(".wav")
+    track.delete()
+
+
+def test_an_upgrade_brings_drafts_and_overwrites_nobody(author, monkeypatch):
+    def upgraded():
+        yield Pattern(purpose="safety", label="direct", language="en", pattern="new words")
+        for row in starter_rows():
+            if isinstance(row, Entry):
+                row.citation = "Upgraded"
+            yield row
+
+    edit(sip(), author.user, text_en="Mine")
+    take(retired := Pattern.objects.first(), author.user, "retire")
+    before, live = assemble(), live_number()
+    with monkeypatch.context() as patch:
+        patch.setattr(seeding, "starter_rows", upgraded)
+        assert [load_starter_pack().number for _ in range(2)] == [live, live]
+    assert assemble() == before
+    assert (sip().text_en, sip().citation != "Upgraded") == ("Mine", True)
+    assert Entry.objects.get(key="five-senses").citation == "Upgraded"
+    assert Pattern.objects.get(pattern="new words").status == Status.MODEL_DRAFTED
+    assert Pattern.objects.get(starter_key=retired.starter_key).status == Status.RETIRED

@@ -1,0 +1,129 @@
+"""Spreadsheets in and out."""
+
+import io
+from datetime import time
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook, load_workbook
+
+from content.models import Change, Entry, Example, Helpline, Status
+from content.sheets import files
+
+CLEAN = "name,phone,first_day,opens,closes\nमित्र,022-2754 6669,Tue,09:30,20:00\n"
+ROW = {
+    "name": "मित्र",
+    "phone": "022-2754 6669",
+    "first_day": 1,
+    "opens": time(9, 30),
+    "closes": time(20),
+}
+
+
+def workbook(*rows):
+    book, file = Workbook(), io.BytesIO()
+    sheet = book.create_sheet()  # Behind an empty first sheet.
+    for row in rows:
+        sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def preview(client, kind, data):
+    file = SimpleUploadedFile("sheet", data.encode() if isinstance(data, str) else data)
+    return client.post(f"/admin/content/{kind}/import/", {"file": file})
+
+
+def confirm(client, previewed):
+    return client.post(previewed.request["PATH_INFO"], {"token": previewed.context["token"]})
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
+        "Our helplines,,\n\n Name ,PHONE,First Day,Opens,Closes,\n,,,\n"
+        "मित्र, 022-2754 6669 ,tuesday,9.30 am,8 PM,\n\n",
+        workbook(
+            ["Helplines"], [], list(ROW), ["मित्र", "022-2754 6669", "Tue", time(9, 30), time(20)]
+        ),
+    ],
+    ids=["clean", "european", "untidy", "xlsx"],
+)
+def test_a_file_as_people_save_it_gives_the_same_draft(author, data):
+    previewed = preview(author, "helpline", data)
+    assert not Helpline.objects.filter(**ROW).exists()
+    assert confirm(author, previewed).status_code == 302
+    line = Helpline.objects.get(**ROW)
+    assert (line.status, line.serving, line.editors) == (Status.DRAFTED, None, [author.user.id])
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        ("name\nA", "missing from the first rows: phone"),
+        ("name,phone,fax\nA,112,1", "“fax” is not a column"),
+        ("name,phone\n", "no rows"),
+        ("name,phone\nA,B,112", "Row 2 has a cell under no heading"),
+        ("name,phone\n?????,112", "question marks"),
+        ("name,phone\nA,9.15299E+09", "rounded"),
+        (workbook(["name", "phone"], ["A", 2227546669]), "lost its leading zero"),
+        ("name,phone\n" + "A,112\n" * 5001, "over 5,000 rows"),
+        (b"PK not a zip", "not a workbook"),
+    ],
+    ids=range(10),
+)
+def test_a_faulty_file_is_explained(author, data, message):
+    assert message in preview(author, "helpline", data).text
+
+
+def test_errors_name_the_row_and_column_and_nothing_is_imported(author):
+    rows = "Title\nlanguage,text,sign\nen,fine,none\n\nfr,x,sad\nen,fine,none\nen,unlabelled,\n"
+    problems = preview(author, "example", rows).context["problems"]
+    assert [(each.row, each.column) for each in problems] == [
+        (5, "language"),
+        (5, "sign"),
+        (5, ""),
+        (6, "text"),
+        (7, ""),
+    ]
+    assert not Example.objects.filter(text="fine").exists()
+    (problem,) = preview(
+        author, "safetypattern", "label,language,pattern\nDirect,English,(a"
+    ).context["problems"]
+    assert (problem.row, problem.column) == (2, "pattern")
+
+
+def test_a_row_that_goes_bad_after_the_preview_stops_them_all(author):
+    previewed = preview(
+        author,
+        "entry",
+        "key,category,risk_tier,tags,citation\nslow-sip,sleep,low,sad,A\nsoft-sigh,sleep,low,sad,A",
+    )
+    Entry.objects.filter(key="soft-sigh").update(trap="blaming")
+    assert "Nothing was imported" in confirm(author, previewed).text
+    Entry.objects.filter(key="soft-sigh").update(trap="")
+    assert not Change.objects.exists()
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "listed", ["entry/?", "helpline/?", "redirectpattern/?", "example/?move__exact=advice"]
+)
+def test_an_export_imports_as_no_change(author, listed, extension):
+    kind, query = listed.split("/")
+    exported = author.get(f"/admin/content/{kind}/export.{extension}{query}").content
+    assert preview(author, kind, exported).context["summary"].startswith("0 new, 0 changed")
+
+
+@given(st.from_regex(r"\A['=+@0-]{0,3}[a-z0-9(),;\"क]{1,8}\Z"))
+def test_no_cell_is_a_formula_and_each_comes_back_the_same(cell):
+    rows = [["a", "b"], [cell, "x"]]
+    for data in (files.as_csv(rows), files.as_xlsx(rows)):
+        assert files.read_sheet(data, "ab", "ab") == {2: {"a": cell, "b": "x"}}
+    assert files.as_csv([[cell]]).decode("utf-8-sig").lstrip('"')[0] not in "=+-@"
+    assert load_workbook(io.BytesIO(files.as_xlsx(rows))).active["A2"].data_type == "s"

@@ -189,6 +189,7 @@ UNFOLD = {
     "SITE_TITLE": "Bandhu",
     "SITE_HEADER": "Bandhu",
     "SITE_SYMBOL": "spa",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}chat/icon.svg"}],
     "COLORS": {"primary": {each: f"#{rgb}" for each, rgb in zip(_SHADES, _GREENS, strict=True)}},
     "DASHBOARD_CALLBACK": "backoffice.pages.dashboard.context_for",
     "LOGIN": {"form": "backoffice.login.ThrottledLoginForm"},

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils import timezone
 
 from content.models import Change, Item, Status
 from content.pack import digest
@@ -18,8 +19,9 @@ def seed_rows() -> bool:
     """True if what serves has changed, which it does only until staff first change anything."""
     is_untouched = not Change.objects.exclude(by=None).exists()
     shipped: dict[type[Item], dict[str, Item]] = defaultdict(dict)
+    now = timezone.now()
     for row in starter_rows():
-        row.status = Status.MODEL_DRAFTED
+        row.status, row.changed_at = Status.MODEL_DRAFTED, now
         row.starter_key = getattr(row, "key", None) or digest(row.version())[:32]
         shipped[type(row)][row.starter_key] = row
     if not is_untouched:

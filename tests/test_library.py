@@ -35,5 +35,4 @@ def test_a_fitting_entry_is_in_the_top_three(release, language):
         )
 
     found = [is_found(case) for case in starter_cases("retrieval") if case["lang"] == language]
-    print(language, sum(found[:40]), sum(found[40:]))
     assert sum(found) / len(found) >= 0.9

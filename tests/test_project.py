@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +38,14 @@ def test_everything_is_translated(locale):
             each.id for each in read_po(file) if each.id and each.string and not each.fuzzy
         }
     assert set(marked_for_translation()) == translated
+
+
+def test_a_task_sent_from_any_thread_goes_to_our_broker(settings):
+    code = (
+        "from concurrent.futures import ThreadPoolExecutor as Pool; import django; django.setup();"
+        "from chat.tasks import score_replies as task;"
+        "print(Pool().submit(lambda: task.app.conf.broker_url).result())"
+    )
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "bandhu.settings"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert printed.strip() == settings.REDIS_URL

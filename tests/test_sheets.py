@@ -46,7 +46,7 @@ def confirm(client, previewed):
         CLEAN,
         "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
         "Our helplines,,\n\n Name ,PHONE,First Day,Opens,Closes,\n,,,\n"
-        "मित्र, 022-2754 6669 ,tuesday,9.30 am,8 PM,\n\n",
+        "मित्र, 022-2754\xa06669 ,tuesday,9.30 am,8 PM,\n\n",
         workbook(
             ["Helplines"], [], list(ROW), ["मित्र", "022-2754 6669", "Tue", time(9, 30), time(20)]
         ),
@@ -66,7 +66,7 @@ def test_a_file_as_people_save_it_gives_the_same_draft(author, data):
     [
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ("name\nA", "missing from the first rows: phone"),
-        ("name,phone,fax\nA,112,1", "“fax” is not a column"),
+        ("name,phone,fax\nA,112,1", "passed over: fax"),
         ("name,phone\n", "no rows"),
         ("name,phone\nA,B,112", "Row 2 has a cell under no heading"),
         ("name,phone\n?????,112", "question marks"),
@@ -124,6 +124,6 @@ def test_an_export_imports_as_no_change(author, listed, extension):
 def test_no_cell_is_a_formula_and_each_comes_back_the_same(cell):
     rows = [["a", "b"], [cell, "x"]]
     for data in (files.as_csv(rows), files.as_xlsx(rows)):
-        assert files.read_sheet(data, "ab", "ab") == {2: {"a": cell, "b": "x"}}
+        assert files.read_sheet(data, "ab") == {2: {"a": cell, "b": "x"}}
     assert files.as_csv([[cell]]).decode("utf-8-sig").lstrip('"')[0] not in "=+-@"
     assert load_workbook(io.BytesIO(files.as_xlsx(rows))).active["A2"].data_type == "s"

@@ -22,11 +22,12 @@ def side_by_side(field: str) -> list[Callable[[Item], str]]:
     def shown_in(language: Language) -> Callable[[Item], str]:
         @admin.display(description=LANGUAGE_NAMES[language])
         def first_line(item: Item) -> str:
-            first, *others = getattr(item, column(field, language)).splitlines() or [""]
+            lines = getattr(item, column(field, language)).splitlines()
+            first, *others = [line for line in lines if line] or [""]
             if not first:
                 return format_html('<span class="gap">{}</span>', "Missing")
             more = f" +{len(others)} more" if others else ""
-            shortened = Truncator(first).chars(120)
+            shortened = Truncator(first).chars(70)
             return format_html(
                 '<span lang="{}">{}</span><small>{}</small>', language, shortened, more
             )

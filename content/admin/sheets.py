@@ -18,7 +18,6 @@ from content.admin.forms import SheetForm
 from content.admin.items import ItemAdmin
 from content.sheets import files
 from content.sheets.resources import (
-    READ_ONLY,
     columns_of,
     export_rows,
     import_rows,
@@ -73,11 +72,12 @@ class SheetAdmin(ItemAdmin):
         ):
             try:
                 data = form.cleaned_data["file"].read(files.MAX_BYTES + 1)
-                rows = files.read_sheet(data, [*columns, *READ_ONLY], required)
+                rows = files.read_sheet(data, required)
             except files.SheetError as error:
                 form.add_error("file", str(error))
         context: dict[str, Any] = {"form": form, "columns": columns, "required": required}
         if rows:
+            context["ignored"] = [each for each in rows[min(rows)] if each not in columns]
             context |= self._import(request, rows, dry_run=not token)
             if token and not context["problems"]:
                 messages.success(request, f"Imported as drafts: {context['summary']}.")

@@ -31,7 +31,7 @@ class SheetError(ValueError):
     pass
 
 
-def read_sheet(data: bytes, columns: Collection[str], required: Collection[str]) -> Rows:
+def read_sheet(data: bytes, required: Collection[str]) -> Rows:
     if len(data) > MAX_BYTES:
         raise SheetError(f"The file is over {MAX_BYTES >> 20} MB. Import it in parts.")
     tables = _sheets(data) if data.startswith(b"PK") else _readings_as_csv(data)
@@ -41,18 +41,14 @@ def read_sheet(data: bytes, columns: Collection[str], required: Collection[str])
         for _, cells in islice(lines, TITLE_ROWS + 1):
             headings = [re.sub(r"\W+", "_", cell.casefold()).strip("_") for cell in cells]
             if set(required) <= set(headings):
-                return _rows(lines, headings, columns)
+                return _rows(lines, headings)
             nearest = max(nearest, set(required) & set(headings), key=len)
     missing = ", ".join(each for each in required if each not in nearest)
     raise SheetError(f"These headings are missing from the first rows: {missing}.")
 
 
-def _rows(
-    lines: Iterator[tuple[int, list[str]]], headings: list[str], columns: Collection[str]
-) -> Rows:
+def _rows(lines: Iterator[tuple[int, list[str]]], headings: list[str]) -> Rows:
     for heading in filter(None, headings):
-        if heading not in columns:
-            raise SheetError(f"“{heading}” is not a column. The columns are: {', '.join(columns)}.")
         if headings.count(heading) > 1:
             raise SheetError(f"Two columns are headed “{heading}”.")
     rows: Rows = {}
@@ -117,7 +113,9 @@ def _as_text(cell: object) -> str:
 
 
 def _tidied(cell: str) -> str:
-    return "\n".join(_CONTROL.sub("", cell).splitlines()).strip() if cell else ""
+    return (
+        "\n".join(_CONTROL.sub("", cell).replace("\xa0", " ").splitlines()).strip() if cell else ""
+    )
 
 
 def _unescaped(cell: str) -> str:

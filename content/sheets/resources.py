@@ -27,7 +27,7 @@ _IDENTIFIED_BY = {
     "entry": ("key",),
 }
 # Exported for the reader, and passed over in an import: only a review changes them.
-READ_ONLY = ("status", "dialled_at")
+_READ_ONLY = ("status", "dialled_at")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def import_rows(
 
 def export_rows(items: QuerySet[Item]) -> Iterator[list[str]]:
     fields, columns = _resource(items.model).fields, columns_of(items.model)
-    extras = [name for name in READ_ONLY if hasattr(items.model, name)]
+    extras = [name for name in _READ_ONLY if hasattr(items.model, name)]
     yield [*columns, *extras]
     for item in items.defer("serving").iterator():
         facts = (str(getattr(item, name) or "") for name in extras)

@@ -15,7 +15,7 @@ def starter_rows() -> Iterator[Item]:
     for example in pack.examples:
         yield models.Example(language=example.language, text=example.text, **example.labels)
     for key in pack.lines["en"]:
-        wordings = {language: "\n".join(pack.lines[language][key]) for language in LANGUAGES}
+        wordings = {language: "\n\n".join(pack.lines[language][key]) for language in LANGUAGES}
         yield models.Wording(key=key, **_columns("text", wordings))
     for redirect, texts in pack.redirects.items():
         yield models.Wording(key=redirect, **_columns("text", texts))

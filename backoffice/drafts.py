@@ -1,5 +1,6 @@
 """The release that there would be if every draft were approved."""
 
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +12,8 @@ from content.live import LiveRelease
 from content.models import Change, Fit, Publication, Release
 from content.pack import digest_of
 from inference.encoder import installed_encoder
+
+_learning = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,15 @@ def _compiled(*as_of: int | None) -> Drafts:
 
 
 def learn_examples() -> None:
+    """One fit at a time, however many messages are tried meanwhile."""
+    if _learning.acquire(blocking=False):
+        try:
+            _learn()
+        finally:
+            _learning.release()
+
+
+def _learn() -> None:
     pack = assemble(drafts=True)
     releases.store_fit(pack, installed_encoder())
     of_earlier_drafts = Fit.objects.exclude(examples_digest=digest_of(pack.examples))

@@ -7,4 +7,4 @@ class BandhuConfig(AppConfig):
     def ready(self) -> None:
         from bandhu.celery import app
 
-        app.set_default()  # Or a task sent from a request's thread would go to Celery's own default.
+        app.set_default()  # Or a request's thread would send its tasks to Celery's own default.

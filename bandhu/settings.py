@@ -7,6 +7,7 @@ from pathlib import Path
 import environ
 from celery.schedules import crontab
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from bandhu import environment, folders
@@ -39,6 +40,11 @@ SINGLE_REVIEWER = environment.one_of("BANDHU_SINGLE_REVIEWER", "no", "yes") == "
 SCORED_SHARE = environment.percentage("BANDHU_SCORED_PERCENT", 7.5) / 100
 PRIVACY_CONTACT = os.environ.get("BANDHU_PRIVACY_CONTACT", "")
 MEDIA_ROOT = HOME_FOLDER / "files"
+if _bucket := os.environ.get("BANDHU_S3_BUCKET"):
+    _s3 = {"bucket_name": _bucket, "endpoint_url": os.environ.get("BANDHU_S3_URL") or None}
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
+    }
 EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
 METRICS_TOKEN = os.environ.get("BANDHU_METRICS_TOKEN", "")
 
@@ -147,7 +153,10 @@ CELERY_BEAT_SCHEDULE = {
         ("chat.tasks.score_replies", 60),
         ("consent.tasks.delete_firebase_users", 30),
     ]
-} | {"retention": {"task": "consent.tasks.apply_retention", "schedule": crontab(30, 3)}}
+} | {
+    "retention": {"task": "consent.tasks.apply_retention", "schedule": crontab(30, 3)},
+    "summaries": {"task": "chat.tasks.rewrite_summaries", "schedule": crontab(0, 4)},
+}
 CELERY_TIMEZONE = TIME_ZONE
 
 ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
@@ -167,7 +176,16 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
         **{
             f"{source}-src": [SELF]
-            for source in ("script", "style", "img", "font", "connect", "media")
+            for source in (
+                "script",
+                "style",
+                "img",
+                "font",
+                "connect",
+                "media",
+                "manifest",
+                "worker",
+            )
         },
         "form-action": [SELF],
     }
@@ -180,7 +198,12 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "chat.api.plumbing.explain_error",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Bandhu", "VERSION": "1", "OAS_VERSION": "3.1.0"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Bandhu",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": [],
+}
 SESSION_COOKIE_AGE = 12 * 60 * 60  # Only staff have sessions.
 OTP_TOTP_ISSUER = "Bandhu"
 _GREENS = "f0f7f4 e2eee8 c3e0d6 a6d3c5 8fc7b7 3d8a79 2f6b5e 28594e 21483f 1a3831 10241f".split()

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from chat import entry
 from chat.own_pages import for_anyone, for_visitor
 from chat.refusals import RefusedError
-from chat.visitors import address_of
+from chat.visitors import address_of, is_on_shared_phone
 from consent import accounts, firebase
-from consent.cookie import clear_cookie, set_cookie
+from consent.cookie import COOKIE_NAME, clear_cookie, clear_device, set_cookie
 from consent.people import Visitor
 
 
@@ -35,12 +35,16 @@ def new_phrase(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 @for_anyone
 def restore(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
     phrase, replace = request.POST.get("phrase", ""), "replace_guest" in request.POST
+    shared = "shared_phone" in request.POST or is_on_shared_phone(request)
     try:
-        token = entry.sign_in_with_phrase(phrase, visitor, address_of(request), replace=replace)
+        token = entry.sign_in_with_phrase(
+            phrase, visitor, address_of(request), replace=replace, shared_phone=shared
+        )
     except RefusedError as refusal:
         return _account(request, visitor, refusal.status, refusal=refusal.as_json(), phrase=phrase)
     response = redirect("home")
     set_cookie(response, token)
+    clear_device(response)
     return response
 
 
@@ -50,6 +54,19 @@ def sign_out(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     accounts.sign_out(visitor, everywhere="everywhere" in request.POST)
     response = redirect("home")
     clear_cookie(response)
+    return response
+
+
+@require_POST
+@for_anyone
+def leave(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
+    """The quick exit. On a shared phone it ends access."""
+    response = HttpResponse(status=204)
+    if is_on_shared_phone(request):
+        if visitor:
+            accounts.sign_out(visitor, everywhere=False)
+        # The page clears the device itself, keeping only the mark that guards the Back button.
+        response.delete_cookie(COOKIE_NAME, samesite="Lax")
     return response
 
 

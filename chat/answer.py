@@ -6,6 +6,7 @@ The model calls of stages 3, 7 and 8 run side by side, so a person waits for one
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from django.utils import timezone
 
@@ -19,16 +20,16 @@ from chat.pipeline import (
     eligibility,
     generate,
     judgment,
-    rephrase,
     retrieval,
     safety_gate,
+    traps,
 )
 from chat.pipeline.classify import Reading
 from chat.pipeline.generate import Draft
 from chat.pipeline.memory_read import Sitting
 from chat.pipeline.memory_write import Outcome
 from chat.reply import Offer, Reply
-from chat.taps import FOLLOW_UP_ANSWERS, follow_up_choices
+from chat.taps import FOLLOW_UP_ANSWERS, follow_up_choices, looking_back_link
 from chat.threads import in_database
 from chat.trace import Trace
 from content.live import LiveRelease
@@ -38,6 +39,7 @@ from memory.models import CheckIn
 # How long a checked sentence is held back for stage 3's verdict.
 VERDICT_SECONDS = 1.5
 
+QuietLine = Literal["follow_up", "notice", "trap_step", "may_offer", "rationed"]
 Say = Callable[[str], Awaitable[None]]
 
 
@@ -72,17 +74,15 @@ async def answer(
         how_it_went = _answer_about_offer(scene)
         local = await asyncio.to_thread(classify.read_locally, sitting, release, how_it_went)
         notes.verdict = local.verdict
+    trap_step = traps.step_for(local, sitting)
     with trace.step("eligibility") as notes:
-        # After a crisis, asking about an exercise would be tone-deaf.
-        has_room = local.act in {None, "advice"} and not sitting.safety.seen
-        follow_up = has_room and eligibility.follow_up_is_due(sitting.check_ins, timezone.now())
-        may_offer = not follow_up and eligibility.may_offer(sitting.check_ins)
-        notes.verdict = "follow_up" if follow_up else "may_offer" if may_offer else "rationed"
+        quiet_line = notes.verdict = _quiet_line(scene, local, trap_step)
+    follow_up = quiet_line == "follow_up"
 
     async with asyncio.TaskGroup() as side_by_side:
         verdict = side_by_side.create_task(_refine(scene, local))
-        offer = side_by_side.create_task(_offer(scene, local, verdict, may_offer))
-        draft = side_by_side.create_task(_draft(scene, local, verdict, say, may_ask=not follow_up))
+        offer = side_by_side.create_task(_offer(scene, local, verdict, quiet_line == "may_offer"))
+        draft = side_by_side.create_task(_draft(scene, local, verdict, say, quiet_line))
         reading = await verdict
         move = scene.move(reading)
         if move.is_scripted or reading.redirect:
@@ -94,13 +94,34 @@ async def answer(
     if reading.redirect:
         text = release.pack.redirects[reading.redirect][language]
         return Outcome(Reply(text=text, language=language, route=reading.redirect), move=move)
+    if trap_step:
+        lines = scene.lines()
+        reply = await traps.reply_for(trap_step, sitting, lines, release, trace)
+        return Outcome(reply, lines.picked, move=move)
     outcome = replace(
-        _acknowledge(scene, reading, draft.result(), offer.result(), follow_up), move=move
+        _acknowledge(scene, reading, draft.result(), offer.result(), quiet_line), move=move
     )
     earlier = eligibility.open_offer(sitting.check_ins, timezone.now())
     if earlier and (how_it_went or follow_up):
         return replace(outcome, offer_outcome=(earlier.id, how_it_went or CheckIn.Outcome.ASKED))
     return outcome
+
+
+def _quiet_line(scene: _Scene, local: Reading, trap_step: str | None) -> QuietLine:
+    sitting = scene.sitting
+    if trap_step:
+        return "trap_step"
+    # After a crisis, asking about an exercise would be tone-deaf.
+    has_room = local.act in {None, "advice"} and not sitting.safety.seen
+    if has_room and eligibility.follow_up_is_due(sitting.check_ins, timezone.now()):
+        return "follow_up"
+    if not eligibility.may_offer(sitting.check_ins):
+        return "rationed"
+    return (
+        "notice"
+        if traps.should_notice(local, sitting, scene.language, scene.release)
+        else "may_offer"
+    )
 
 
 async def _hear_again(sitting: Sitting, release: LiveRelease) -> Heard:
@@ -152,16 +173,14 @@ async def _offer(
         notes.verdict = entry.key if entry else "quiet"
     if entry is None:
         return None
-    text = await rephrase.fit_to_their_words(
-        entry, sitting, scene.language, scene.release, scene.trace
-    )
-    return Offer(key=entry.key, text=text, citation=entry.citation)
+    return Offer(key=entry.key, text=entry.text[scene.language], citation=entry.citation)
 
 
 async def _draft(
-    scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], say: Say, *, may_ask: bool
+    scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], say: Say, quiet_line: QuietLine
 ) -> Draft:
-    if scene.sitting.library_only or not (generate.wants_draft(local) and scene.sitting.buffer):
+    may_write = scene.sitting.buffer and not scene.sitting.library_only
+    if quiet_line == "trap_step" or not (may_write and generate.wants_draft(local)):
         return Draft()
     outbox: asyncio.Queue[str | None] = asyncio.Queue()
     vault = scene.sitting.vault
@@ -172,7 +191,7 @@ async def _draft(
                 scene.language,
                 scene.release,
                 scene.trace,
-                may_ask=may_ask,
+                may_ask=quiet_line not in {"follow_up", "notice"},
                 outbox=outbox,
             )
         )
@@ -188,11 +207,14 @@ def _acknowledge(
     reading: Reading,
     draft: Draft,
     offer: Offer | None,
-    follow_up: bool,
+    quiet_line: QuietLine,
 ) -> Outcome:
     """The acknowledgment, and at most one quiet line."""
     sitting, language, lines = scene.sitting, scene.language, scene.lines()
-    text = draft.text
+    text, follow_up = draft.text, quiet_line == "follow_up"
+    choices = follow_up_choices(language) if follow_up else []
+    if quiet_line == "notice" and reading.risk == "none":
+        offer, choices = traps.notice(lines)
     if not draft.has_passed:
         with scene.trace.step("compose"):
             may_ask = not (offer or follow_up or sitting.conversation.wants_listening_only)
@@ -205,6 +227,7 @@ def _acknowledge(
         language=language,
         source="model" if draft.has_passed else "library",
         offer=offer,
-        choices=follow_up_choices(language) if follow_up else [],
+        choices=choices,
+        links=[looking_back_link(language)] if reading.act == "remember" else [],
     )
     return Outcome(reply, lines.picked, reading, sitting.mood, concealed, draft=draft)

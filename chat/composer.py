@@ -10,6 +10,20 @@ QUESTIONS_IN_A_ROW = 2
 
 
 def compose(reading: Reading, sitting: Sitting, lines: Lines, *, may_ask: bool) -> str:
+    if not (sitting.summary.text and len(sitting.buffer) == 1) or reading.act == "goodbye":
+        return _fitting(reading, sitting, lines, may_ask)
+    # A sitting's first words lean on the summary, and repeat none of it.
+    is_gentle = sitting.summary.has_been_hard and not reading.is_pleasant
+    hello = lines.pick("act.again_after_hard_days" if is_gentle else "act.again")
+    rest = (
+        lines.pick("act.again_ask")
+        if reading.act == "greeting"
+        else _fitting(reading, sitting, lines, may_ask)
+    )
+    return f"{hello} {rest}"
+
+
+def _fitting(reading: Reading, sitting: Sitting, lines: Lines, may_ask: bool) -> str:
     if reading.act:
         return lines.pick(f"act.{reading.act}", *_stand_ins(reading.act))
     is_short = len(words(sitting.text)) <= SHORT_ANSWER_WORDS
@@ -35,4 +49,8 @@ def _topics(reading: Reading, lines: Lines) -> list[str]:
 
 def _stand_ins(act: str) -> tuple[str, ...]:
     """Where to turn once a sitting has heard every wording. A direct question has no stand-in."""
-    return () if act in {"are_you_real", "who_are_you", "goodbye"} else ("open.ask", "open.reflect")
+    return (
+        ()
+        if act in {"are_you_real", "who_are_you", "remember", "goodbye"}
+        else ("open.ask", "open.reflect")
+    )

@@ -14,11 +14,14 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone, translation
 
 from chat.address import client_address
+from chat.companion.create import NewCreation, create
 from chat.incoming import Incoming, Sender, decode_json, validated
 from chat.pages import language_of
-from chat.refusals import RefusedError
+from chat.refusals import RefusedError, as_refusal
+from chat.reply import Reply
 from chat.threads import OUTAGES, in_database
 from chat.turn import Listener, take_turn
+from chat.uploads import Upload
 from chat.visitors import bearer_in, cookie_in, seat_of
 from consent.people import Credential, Visitor, recognise
 from consent.socket_signal import News, wait_for_news
@@ -46,6 +49,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
             seat=seat_of(credential, cookies) or str(uuid4()),
         )
         self.turns: set[asyncio.Task[None]] = set()
+        self.upload = Upload()
         self.watch = asyncio.create_task(self._close_when_access_ends())
         await self.accept()
 
@@ -53,6 +57,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.watch.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if bytes_data is not None and self.upload.add(bytes_data):
+            return
         if len(self.turns) >= MAX_TURNS_IN_FLIGHT:
             await asyncio.wait(self.turns, return_when=asyncio.FIRST_COMPLETED)
         # Not awaited, so that a crisis message is read while an earlier draft is in flight.
@@ -73,21 +79,33 @@ class ChatConsumer(AsyncWebsocketConsumer):
             fields = decode_json(frame)
             with suppress(ValueError):
                 turn_id = UUID(str(fields.get("id")))
-            if fields.get("type") == "auth":
-                return await self._authenticate(str(fields.get("token")))
-            if fields.get("type") != "message":
-                raise RefusedError("invalid", problem='type: must be "message" or "auth"')
-            incoming = validated(Incoming, fields)
-            reply = await take_turn(self.sender, incoming, _Frames(self, incoming.id))
+            match fields.get("type"):
+                case "message":
+                    incoming = validated(Incoming, fields)
+                    reply = await take_turn(self.sender, incoming, _Frames(self, incoming.id))
+                    await self.emit("reply", turn_id, **reply.model_dump())
+                case "creation":
+                    await self._create(validated(NewCreation, fields), fields.get("bytes"))
+                case "auth":
+                    await self._authenticate(str(fields.get("token")))
+                case _:
+                    raise RefusedError("invalid", problem="type: must be message, creation or auth")
         except Exception as error:
             if not isinstance(error, RefusedError):
                 logger.exception("A message could not be answered")
-            refusal = error if isinstance(error, RefusedError) else RefusedError("unavailable")
             with translation.override(self.sender.page_language):
-                explained = refusal.as_json()
+                explained = as_refusal(error).as_json()
             await self.emit("error", turn_id, **explained)
-        else:
-            await self.emit("reply", turn_id, **reply.model_dump())
+
+    async def _create(self, new: NewCreation, size: object) -> None:
+        async def fetch(help_: Reply | None) -> bytes:
+            safety = help_ and help_.model_dump()
+            return await self.upload.receive(
+                size, lambda: self.emit("ready", new.id, safety=safety)
+            )
+
+        saved = await create(self.sender, new, None if size is None else fetch)
+        await self.emit("created", new.id, **saved)
 
     async def _authenticate(self, token: str) -> None:
         """A browser cannot set a header on a socket, and a token in the URL would be logged."""
@@ -99,7 +117,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await self.emit("authenticated", None)
 
     async def _visitor(self) -> Visitor | None:
-        return await in_database(recognise, self.sender.credential, timezone.now())
+        # A socket that reconnects by itself must not keep a shared phone signed in.
+        return await in_database(
+            recognise, self.sender.credential, timezone.now(), is_activity=False
+        )
 
     async def _close_when_access_ends(self) -> None:
         async def has_ended() -> bool:

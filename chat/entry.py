@@ -12,11 +12,18 @@ from consent.models import Purpose
 from consent.notice import notice_version
 from consent.people import Credential, Visitor
 from memory.conversations import conversations_of
+from memory.creations import creations_of
 from memory.safety_plan import Plan, read_plan
 
 
 def welcome(
-    credential: Credential | None, address: str, *, adult: bool, agreed_to: str, source: str
+    credential: Credential | None,
+    address: str,
+    *,
+    adult: bool,
+    agreed_to: str,
+    source: str,
+    shared_phone: bool = False,
 ) -> str | None:
     """Record consent, and return the cookie's token, if they use one. A known person stays so."""
     if not adult:
@@ -25,29 +32,37 @@ def welcome(
         raise RefusedError("stale_notice")
     if credential and (visitor := people.recognise(credential, timezone.now())):
         choices.grant(visitor.person_id, Purpose.SERVICE, source=source)
-        return None if credential.is_firebase else credential.token
+        if credential.is_firebase:
+            return None
+        if shared_phone and not credential.is_on_shared_phone:
+            return accounts.mark_as_shared(visitor)
+        return credential.token
     account = _verified(credential) if credential and credential.is_firebase else None
     rates.spend(settings.RATE_ADDRESS, "new-guest", address)
     try:
-        return people.admit_guest(source=source, account=account)
+        return people.admit_guest(source=source, account=account, shared_phone=shared_phone)
     except IntegrityError:  # A twin of this request got in first, or they have signed out.
         if people.recognise(credential, timezone.now()):
             return None
         raise RefusedError("not_authenticated") from None
 
 
-def sign_in_with_phrase(phrase: str, here: Visitor | None, address: str, *, replace: bool) -> str:
+def sign_in_with_phrase(
+    phrase: str, here: Visitor | None, address: str, *, replace: bool, shared_phone: bool = False
+) -> str:
     rates.spend(settings.RATE_RECOVERY, "recovery", address)
     if not (owner := accounts.recognise_phrase(phrase, timezone.now())):
         raise RefusedError("unknown_phrase")
-    return _switch(here, owner, replace)
+    return _switch(here, owner, replace, shared_phone)
 
 
-def sign_in_with_firebase(bearer: Credential, here: Visitor | None, *, replace: bool) -> str:
+def sign_in_with_firebase(
+    bearer: Credential, here: Visitor | None, *, replace: bool, shared_phone: bool = False
+) -> str:
     """An account that is new to us joins the person on this device."""
     account = _verified(bearer)
     if owner := people.recognise_account(account, timezone.now()):
-        return _switch(here, owner, replace)
+        return _switch(here, owner, replace, shared_phone)
     if here is None:
         raise RefusedError("not_authenticated")
     try:
@@ -56,7 +71,7 @@ def sign_in_with_firebase(bearer: Credential, here: Visitor | None, *, replace: 
             if here.is_registered and accounts.has_firebase_account(here.person_id):
                 raise RefusedError("other_account")  # On a shared phone, it is someone else's.
             people.link_account(here.person_id, account)
-            return people.issue_cookie(here.person_id)
+            return people.issue_cookie(here.person_id, shared_phone=shared_phone)
     except IntegrityError:
         raise RefusedError("not_authenticated") from None
 
@@ -80,12 +95,13 @@ def _verified(bearer: Credential) -> Account:
 
 
 @transaction.atomic
-def _switch(here: Visitor | None, owner: Visitor, replace: bool) -> str:
+def _switch(here: Visitor | None, owner: Visitor, replace: bool, shared_phone: bool) -> str:
     """Histories are never merged: on a shared phone, the guest may be somebody else."""
     if here and here.person_id != owner.person_id:
-        has_history = conversations_of(here.person_id) or read_plan(here.person_id) != Plan()
+        made = conversations_of(here.person_id) or creations_of(here.person_id)
+        has_history = made or read_plan(here.person_id) != Plan()
         if has_history and not (here.is_registered or replace):
             raise RefusedError("guest_has_history")
         accounts.sign_out(here, everywhere=False)
     people.lock_person(owner.person_id)
-    return people.issue_cookie(owner.person_id)
+    return people.issue_cookie(owner.person_id, shared_phone=shared_phone)

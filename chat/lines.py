@@ -15,6 +15,10 @@ class Lines:
         self._wordings = pack.lines[language]
         self._used = used
 
+    @classmethod
+    def after(cls, pack: Pack, language: Language, said: Sequence[str]) -> "Lines":
+        return cls(pack, language, [_checksum(line) for line in said])
+
     def pick(self, *keys: str) -> str:
         """A fresh line from the first key that has one; failing that, the one said longest ago."""
         last_said = {checksum: at for at, checksum in enumerate([*self._used, *self.picked])}
@@ -29,7 +33,10 @@ class Lines:
         return line
 
     def label(self, answer: str) -> str:
-        return self._wordings[f"button.{answer}"][0]
+        return self.first(f"button.{answer}")
+
+    def first(self, key: str) -> str:
+        return self._wordings[key][0]
 
     def times_used(self, key: str) -> int:
         return sum(_checksum(line) in self._used for line in self._wordings.get(key, ()))

@@ -15,8 +15,9 @@ from chat.incoming import MAX_REQUEST_BYTES
 from chat.refusals import RefusedError
 from chat.taps import MOODS
 from chat.threads import OUTAGES
-from consent.cookie import COOKIE_NAME, set_cookie
+from consent.cookie import COOKIE_NAME, clear_device, set_cookie
 from consent.notice import notice_paragraphs, notice_version
+from consent.people import SHARED_PHONE_IDLE
 from content import live
 from content.helplines import EVERY_NEED, Helpline, Need, helplines_for
 from content.releases import is_library_only
@@ -30,7 +31,8 @@ def language_of(django_code: str) -> Language:
 
 
 def on_every_page(request: HttpRequest) -> dict[str, Any]:
-    return {"exit_url": settings.EXIT_URL, "helplines": _every_helpline}
+    idle = SHARED_PHONE_IDLE.seconds if visitors.is_on_shared_phone(request) else ""
+    return {"exit_url": settings.EXIT_URL, "helplines": _every_helpline, "idle_seconds": idle}
 
 
 def _every_helpline(first: Need = "distress") -> list[Helpline]:
@@ -58,17 +60,27 @@ def home(request: HttpRequest) -> HttpResponse:
 @never_cache
 def start(request: HttpRequest) -> HttpResponse:
     adult, agreed_to = request.POST.get("adult") == "yes", request.POST.get("notice_version", "")
+    shared_phone = request.POST.get("shared_phone") == "yes"
     if not adult:
         return redirect(f"{reverse('help')}?for=child")
     try:
         cookie, address = visitors.cookie_in(request.COOKIES), visitors.address_of(request)
-        token = entry.welcome(cookie, address, adult=adult, agreed_to=agreed_to, source="web")
+        token = entry.welcome(
+            cookie,
+            address,
+            adult=adult,
+            agreed_to=agreed_to,
+            source="web",
+            shared_phone=shared_phone,
+        )
     except (RefusedError, *OUTAGES) as error:
         return _welcome(
             request, error if isinstance(error, RefusedError) else RefusedError("unavailable")
         )
     response = redirect("home")
     set_cookie(response, str(token))
+    if shared_phone:
+        clear_device(response)
     return response
 
 

@@ -22,6 +22,8 @@ from consent.people import Visitor
 from consent.rights import erase_person, export_person
 from memory.conversations import conversations_of, delete_conversation
 
+_LAID_OUT = ("conversations", "safety_plan", "creations")
+
 
 @require_safe
 @for_anyone
@@ -46,14 +48,13 @@ def readable_export(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     parts = PlanForm.base_fields.items()
     plan = [(field.label, words) for part, field in parts if (words := held["safety_plan"][part])]
     # Whatever has no layout of its own is still shown, so the page can never leave a section out.
-    rest = {
-        name: each for name, each in held.items() if name not in {"conversations", "safety_plan"}
-    }
+    rest = {name: each for name, each in held.items() if name not in _LAID_OUT}
     conversations = [
         each | {"notes": _outline({"check_ins": each["check_ins"], "safety": each["safety"]})}
         for each in held["conversations"]
     ]
     context = {"conversations": conversations, "plan": plan, "rest": _outline(rest)}
+    context["creations"] = held["creations"]
     return render(request, "chat/export.html", context)
 
 

@@ -48,7 +48,8 @@ def forget(person_id: UUID) -> None:
     """If Redis is down, its keys lapse with their window."""
     for limiter in (_in_this_process, _shared(settings.REDIS_URL)):
         with suppress(RedisError):
-            limiter.clear(settings.RATE_PERSON, _key("person", person_id))
+            for scope in ("person", "activity"):
+                limiter.clear(settings.RATE_PERSON, _key(scope, person_id))
             limiter.clear(crisis_overflow(), _key("crisis", person_id))
 
 

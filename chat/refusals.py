@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from consent.people import PersonGoneError
 from content.helplines import built_in_helplines
 
 MAX_CHARACTERS = 8000
@@ -28,6 +29,15 @@ REFUSALS = {
         _("This device is signed in to another account. Please sign out first."),
     ),
     "too_long": (413, _("That is over 8,000 characters. Please send it in smaller parts.")),
+    "gallery_full": (409, _("Your gallery is full. Please delete something first.")),
+    "upload_under_way": (409, _("Another file is still being sent.")),
+    "upload_broken": (400, _("The file did not arrive whole. Please try again.")),
+    "file_too_large": (413, _("That file is over 10 MB.")),
+    "too_many_pixels": (413, _("That picture is too large. Please send a smaller one.")),
+    "unreadable_picture": (
+        415,
+        _("That is not a JPEG, PNG, WebP or HEIC picture that can be opened."),
+    ),
     "rate_limited": (429, _("That is a lot at once. Please try again in %(wait)s seconds.")),
     "unavailable": (503, _("Bandhu cannot reply just now. Please try again in a moment.")),
 }
@@ -47,3 +57,11 @@ class RefusedError(Exception):
             "helplines": built_in_helplines("child" if self.code == "not_adult" else "distress"),
             **({"retry_after": self.wait} if self.wait else {}),
         }
+
+
+def as_refusal(error: Exception) -> RefusedError:
+    if isinstance(error, RefusedError):
+        return error
+    return RefusedError(
+        "not_authenticated" if isinstance(error, PersonGoneError) else "unavailable"
+    )

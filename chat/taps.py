@@ -1,12 +1,14 @@
 """The words that stand in the thread for a tapped mood or choice."""
 
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from chat.crisis.script import tapped
 from chat.incoming import Incoming
 from chat.lines import Lines
-from chat.reply import Choice
+from chat.pipeline import traps
+from chat.reply import Choice, Link
 from content.pack import Pack
 from inference.providers import Language
 
@@ -26,6 +28,8 @@ FOLLOW_UP_ANSWERS = {
 def words_for_tap(incoming: Incoming, language: Language, pack: Pack) -> str | None:
     if step_and_answer := tapped(incoming.choice or ""):
         return Lines(pack, language).label(step_and_answer[1])
+    if answer := traps.answer_in(incoming.choice):
+        return Lines(pack, language).first(f"trap.button_{answer}")
     with translation.override(language):
         words = MOODS[incoming.mood]["words"] if incoming.mood else None
         words = words or FOLLOW_UP_ANSWERS.get(incoming.choice or "")
@@ -35,3 +39,8 @@ def words_for_tap(incoming: Incoming, language: Language, pack: Pack) -> str | N
 def follow_up_choices(language: Language) -> list[Choice]:
     with translation.override(language):
         return [Choice(id=answer, label=str(label)) for answer, label in FOLLOW_UP_ANSWERS.items()]
+
+
+def looking_back_link(language: Language) -> Link:
+    with translation.override(language):
+        return Link(label=str(_("Looking Back")), url=reverse("looking_back"))

@@ -1,10 +1,12 @@
 import asyncio
 from contextlib import suppress
+from uuid import UUID
 
 from celery import shared_task
+from django.utils import timezone
 
 from chat import leases
-from chat.pipeline import evaluator
+from chat.pipeline import evaluator, summarizer
 from chat.turn import Listener, finish_turn
 from consent.people import PersonGoneError
 from content import live
@@ -26,6 +28,19 @@ def finish_abandoned_turns() -> None:
 @shared_task
 def score_replies() -> None:
     evaluator.score_sampled(live.refresh())
+
+
+@shared_task
+def rewrite_summaries() -> None:
+    """A task for each person, so that one's failure stops nobody else's."""
+    for person_id in summarizer.people_with_news(timezone.now()):
+        rewrite_summary.delay(person_id=str(person_id))
+
+
+@shared_task
+def rewrite_summary(*, person_id: str) -> None:
+    with suppress(PersonGoneError):
+        summarizer.rewrite_summary(UUID(person_id), live.refresh())
 
 
 async def _finish_all(turn_ids: list[int]) -> None:

@@ -14,7 +14,7 @@ from chat.lines import Lines
 from chat.pipeline import ingest, memory_read, memory_write, redact, safety_gate
 from chat.pipeline.guardrail import split_sentences
 from chat.pipeline.memory_write import Outcome
-from chat.refusals import RefusedError
+from chat.refusals import RefusedError, as_refusal
 from chat.reply import Reply
 from chat.threads import OUTAGES, detach, in_database
 from chat.trace import Trace
@@ -41,9 +41,7 @@ async def take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> R
     try:
         reply = await detach(_take_turn(sender, incoming, listener))
     except (RefusedError, PersonGoneError, *OUTAGES) as error:
-        gone = isinstance(error, PersonGoneError)
-        code = "not_authenticated" if gone else "unavailable"
-        refusal = error if isinstance(error, RefusedError) else RefusedError(code)
+        refusal = as_refusal(error)
         metrics.REFUSALS.labels(refusal.code).inc()
         raise refusal from None
     metrics.REPLIES.labels(reply.source, reply.stored).inc()

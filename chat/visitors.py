@@ -25,6 +25,11 @@ def visitor_of(request: HttpRequest) -> Visitor | None:
     return recognise(cookie_in(request.COOKIES), timezone.now())
 
 
+def is_on_shared_phone(request: HttpRequest) -> bool:
+    cookie = cookie_in(request.COOKIES)
+    return bool(cookie and cookie.is_on_shared_phone)
+
+
 def seat_of(credential: Credential | None, cookies: Mapping[str, str]) -> str | None:
     return credential.token if credential else cookies.get(settings.CSRF_COOKIE_NAME)
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from consent.models import Identity
-from consent.people import Visitor, lock_person, register, visitor_with
+from consent.people import Visitor, issue_cookie, lock_person, register, visitor_with
 from consent.rights import erase_person
 from consent.socket_signal import announce
 
@@ -37,6 +37,14 @@ def recognise_phrase(typed: str, now: datetime) -> Visitor | None:
     """Case, numbering and punctuation make no difference."""
     phrase = " ".join(re.findall("[a-z]+", typed.casefold()))
     return visitor_with(Identity.Kind.RECOVERY_PHRASE, _slow_hash(phrase), now)
+
+
+@transaction.atomic
+def mark_as_shared(visitor: Visitor) -> str:
+    """Swaps their cookie for one that soon lapses."""
+    lock_person(visitor.person_id)
+    Identity.objects.filter(id=visitor.identity_id).delete()
+    return issue_cookie(visitor.person_id, shared_phone=True)
 
 
 def has_firebase_account(person_id: UUID) -> bool:

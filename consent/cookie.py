@@ -3,6 +3,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.http.response import HttpResponseBase
 
+from consent.people import Credential
+
 COOKIE_NAME = "bandhu_sid"
 
 
@@ -11,7 +13,7 @@ def set_cookie(response: HttpResponseBase, token: str) -> None:
     response.set_cookie(
         COOKIE_NAME,
         token,
-        max_age=timedelta(days=settings.GUEST_DAYS),
+        max_age=None if Credential(token).is_on_shared_phone else timedelta(settings.GUEST_DAYS),
         httponly=True,
         samesite="Lax",
         secure=not settings.IS_LOCAL,
@@ -20,3 +22,9 @@ def set_cookie(response: HttpResponseBase, token: str) -> None:
 
 def clear_cookie(response: HttpResponseBase) -> None:
     response.delete_cookie(COOKIE_NAME, samesite="Lax")
+    clear_device(response)
+
+
+def clear_device(response: HttpResponseBase) -> None:
+    """Has the browser drop its offline pages, unsent messages and copy of the safety plan."""
+    response["Clear-Site-Data"] = '"storage"'

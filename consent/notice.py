@@ -57,6 +57,7 @@ def _paragraphs(facts: _Facts) -> dict[str, list[str]]:
             "You can delete them at any time."
         )
         % {"days": facts.guest_days, "longer": facts.registered_days},
+        _("So is anything that you create, and a short summary, which you can switch off."),
     ]
     if facts.providers:
         unstated = _("region not stated")

@@ -19,6 +19,9 @@ from consent.models import Identity, Person, Purpose, Tombstone
 
 # Activity is recorded no more finely than this, which spares most requests a write.
 ACTIVITY_GRAIN = timedelta(minutes=1)
+SHARED_PHONE_IDLE = timedelta(minutes=15)
+# It is part of the token, so it cannot be dropped, and the cookie can be set with no lookup.
+_SHARED_PHONE_MARK = "shared."
 
 
 class PersonGoneError(Exception):
@@ -31,6 +34,10 @@ class Credential:
 
     token: str = field(repr=False)
     is_firebase: bool = False
+
+    @property
+    def is_on_shared_phone(self) -> bool:
+        return self.token.startswith(_SHARED_PHONE_MARK)
 
 
 @dataclass(frozen=True)
@@ -51,18 +58,20 @@ def tombstone_of(uid: str) -> str:
 
 
 @transaction.atomic
-def admit_guest(*, source: str, account: Account | None = None) -> str | None:
+def admit_guest(
+    *, source: str, account: Account | None = None, shared_phone: bool = False
+) -> str | None:
     """Create a person who has agreed to the notice. With no account, returns a cookie's token."""
     person = Person.objects.create()
     record(person.id, Purpose.SERVICE, granted=True, source=source)
     if account is None:
-        return issue_cookie(person.id)
+        return issue_cookie(person.id, shared_phone=shared_phone)
     link_account(person.id, account)
     return None
 
 
-def issue_cookie(person_id: UUID) -> str:
-    token = secrets.token_urlsafe(32)
+def issue_cookie(person_id: UUID, *, shared_phone: bool = False) -> str:
+    token = (_SHARED_PHONE_MARK if shared_phone else "") + secrets.token_urlsafe(32)
     cookie = {"kind": Identity.Kind.COOKIE, "secret_hash": hash_of(token)}
     Identity.objects.create(person_id=person_id, **cookie)
     return token
@@ -87,15 +96,18 @@ def register(person_id: UUID) -> None:
     Person.objects.filter(id=person_id, registered_at=None).update(registered_at=timezone.now())
 
 
-def recognise(credential: Credential | None, now: datetime) -> Visitor | None:
+def recognise(
+    credential: Credential | None, now: datetime, *, is_activity: bool = True
+) -> Visitor | None:
     """Whose credential this is, noting that they were active. A lapsed one is nobody's."""
     if credential is None:
         return None
     if credential.is_firebase:
         account = firebase.verify(credential.token)
         return recognise_account(account, now) if account else None
-    is_fresh = Q(last_used_at__gt=now - timedelta(days=settings.GUEST_DAYS))
-    return visitor_with(Identity.Kind.COOKIE, hash_of(credential.token), now, is_fresh)
+    lasts = SHARED_PHONE_IDLE if credential.is_on_shared_phone else timedelta(settings.GUEST_DAYS)
+    is_fresh, active_at = Q(last_used_at__gt=now - lasts), now if is_activity else None
+    return visitor_with(Identity.Kind.COOKIE, hash_of(credential.token), active_at, is_fresh)
 
 
 def recognise_account(account: Account, now: datetime) -> Visitor | None:
@@ -107,7 +119,9 @@ def recognise_account(account: Account, now: datetime) -> Visitor | None:
     return visitor
 
 
-def visitor_with(kind: Identity.Kind, secret_hash: str, now: datetime, *tests: Q) -> Visitor | None:
+def visitor_with(
+    kind: Identity.Kind, secret_hash: str, now: datetime | None, *tests: Q
+) -> Visitor | None:
     identity = (
         Identity.objects.filter(*tests, kind=kind, secret_hash=secret_hash)
         .select_related("person")
@@ -116,7 +130,7 @@ def visitor_with(kind: Identity.Kind, secret_hash: str, now: datetime, *tests: Q
     )
     if identity is None:
         return None
-    if now - identity.last_used_at > ACTIVITY_GRAIN:
+    if now and now - identity.last_used_at > ACTIVITY_GRAIN:
         Person.objects.filter(id=identity.person_id).update(last_active_at=now)
         Identity.objects.filter(id=identity.id).update(last_used_at=now)
     is_registered = identity.person.registered_at is not None

@@ -40,9 +40,15 @@ def assemble(*, drafts: bool = False) -> Pack:
 def unreviewed_counts() -> dict[type[Item], int]:
     """How many rows of each kind serve in the starter pack's words."""
     return {
-        model: model.objects.filter(serving__isnull=False, is_approved=False).count()
+        model: model.objects.filter(serving__isnull=False, is_approved=False)
+        .exclude(status=Status.RETIRED)
+        .count()
         for model in _SAID_OR_SOUGHT
     }
+
+
+def high_risk_keys() -> set[str]:
+    return set(models.Entry.objects.filter(risk_tier="high").values_list("key", flat=True))
 
 
 def _versions(model: type[Item], drafts: bool) -> Iterator[Version]:
@@ -55,7 +61,7 @@ def _versions(model: type[Item], drafts: bool) -> Iterator[Version]:
 def _reviewed_keys(model: type[Item], drafts: bool) -> set[str]:
     if drafts:
         return {row["key"] for row in _versions(model, drafts)}
-    approved = model._default_manager.filter(is_approved=True)
+    approved = model._default_manager.filter(is_approved=True).exclude(status=Status.RETIRED)
     return {serving["key"] for serving in approved.values_list("serving", flat=True) if serving}
 
 
@@ -87,8 +93,7 @@ def _lines(wordings: dict[str, dict[Language, str]], language: Language) -> dict
 def _entries(rows: list[Version], drafts: bool) -> Iterator[dict[str, Any]]:
     reviewed = _reviewed_keys(models.Entry, drafts)
     # Marking one as high-risk withdraws its earlier version too, with no wait for an approval.
-    high_risk = models.Entry.objects.filter(risk_tier="high")
-    withdrawn = {each for row in high_risk for each in (row.key, (row.serving or {}).get("key"))}
+    withdrawn = high_risk_keys()
     for row in rows:
         if row["key"] not in withdrawn:
             plain = {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from django.conf import settings
+from filelock import FileLock
 from scipy.sparse.linalg import LinearOperator, cg
 
 from content import classifiers
@@ -24,8 +25,10 @@ def fitted_weights(examples: Sequence[Example], encoder: Encoder | None) -> byte
     """Every classifier's weights. They are cached with the downloads, so a new home is quick."""
     name = f"{classifiers.variant(encoder is not None)}-{digest_of(examples)[:24]}.npz"
     cached = settings.CACHE_FOLDER / "classifiers" / name
-    if not cached.exists():
-        write_atomically(cached, classifiers.to_bytes(fit_all(examples, encoder)))
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(cached.with_suffix(".lock")):  # Another home may be fitting the same.
+        if not cached.exists():
+            write_atomically(cached, classifiers.to_bytes(fit_all(examples, encoder)))
     return bytes(cached.read_bytes())
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from content import classifiers
-from content.assembly import assemble
+from content.assembly import assemble, high_risk_keys
 from content.embeddings import embed_examples
 from content.fitting import fit_all, fitted_weights
 from content.models import EntryVector, Fit, ModelSwitch, Publication, Release
@@ -19,6 +19,10 @@ from inference.encoder import ENCODER_ID, Encoder, installed_encoder
 
 class OvertakenError(Exception):
     """Another release went live after the page was shown."""
+
+
+class HighRiskError(Exception):
+    """The release holds these entries, which have since been marked as high-risk."""
 
 
 def live_number() -> int | None:
@@ -61,6 +65,9 @@ def put_live(number: int, by: User, *, in_place_of: int) -> None:
     Release.objects.select_for_update().filter(number=in_place_of).values_list("number").first()
     if live_number() != in_place_of:
         raise OvertakenError
+    entries = Release.objects.values_list("content__entries", flat=True).get(number=number)
+    if withdrawn := high_risk_keys() & {entry["key"] for entry in entries}:
+        raise HighRiskError(", ".join(sorted(withdrawn)))
     Publication.objects.create(release_id=number, published_by=by)
 
 

@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from content.models import Change, Helpline, Item, Status
 from content.models.items import Version
@@ -27,16 +26,18 @@ class Step:
 
 
 _DRAFTS = (Status.MODEL_DRAFTED, Status.DRAFTED)
+_IN_PROGRESS = (Status.DRAFTED, Status.SELF_VETTED, Status.AWAITING)
 _IN_USE = tuple(status for status in Status if status != Status.RETIRED)
 STEPS = {
     "vet": Step("Mark as self-vetted", "Self-vetted", _DRAFTS, Status.SELF_VETTED),
     "submit": Step("Send for review", "Sent for review", (Status.SELF_VETTED,), Status.AWAITING),
     "approve": Step("Approve", "Approved", (Status.AWAITING,), Status.REVIEWED, True),
     "send_back": Step("Send back", "Sent back", (Status.AWAITING,), Status.DRAFTED, True),
+    "discard": Step("Discard the draft", "Draft discarded", _IN_PROGRESS, Status.REVIEWED),
     "retire": Step("Retire", "Retired", _IN_USE, Status.RETIRED, True),
-    "reopen": Step("Reopen", "Reopened", (Status.RETIRED,), Status.DRAFTED),
+    "reopen": Step("Reopen", "Reopened", (Status.RETIRED,), Status.DRAFTED, True),
 }
-_SET_BY_A_STEP = ("status", "serving", "is_approved", "editors")
+_SET_BY_A_STEP = ("status", "serving", "is_approved", "editors", "changed_at")
 CHANGED_MEANWHILE = "it was changed after you opened the page"
 
 
@@ -48,7 +49,7 @@ def audit_row(
     before: Version | None = None,
     after: Version | None = None,
 ) -> Change:
-    subject = {"table": item.table(), "item_id": item.id, "title": Truncator(str(item)).chars(100)}
+    subject = {"table": item.table(), "item_id": item.id, "title": str(item)[:120]}
     return Change(**subject, action=action, status=item.status, by=by, before=before, after=after)
 
 
@@ -74,6 +75,10 @@ def bar_to(name: str, item: Item, by: User) -> str:
     """Why this person cannot take the item through this step, if there is a reason."""
     if item.status not in STEPS[name].starts_from:
         return f"it is {Status(item.status).label.lower()}"
+    if name == "discard" and not item.serving:
+        return "it has no earlier version"
+    if name == "retire" and (item.serving or {}).get("must_catch"):
+        return "someone else must first approve that it need not be caught"
     if name != "approve":
         return ""
     if by.id in item.editors and not settings.SINGLE_REVIEWER:
@@ -84,39 +89,43 @@ def bar_to(name: str, item: Item, by: User) -> str:
 @transaction.atomic
 def take_step(name: str, items: QuerySet[Item], by: User, *, seen_at: datetime) -> Counter[str]:
     """Counts the items by what barred them. Those that moved are counted under ""."""
-    step, outcomes, moved, changes = STEPS[name], Counter[str](), [], []
-    for item in items.select_for_update().order_by("id"):
+    outcomes, moved, changes = Counter[str](), [], []
+    for item in items.select_for_update(of=["self"]).order_by("id"):
         bar = CHANGED_MEANWHILE if item.changed_at > seen_at else bar_to(name, item, by)
         outcomes[bar] += 1
         if not bar:
-            item.status = step.leads_to
             moved.append(item)
-            changes.append(_audit_step(name, item, by))
-            if name == "approve":
-                item.serving, item.is_approved, item.editors = item.version(), True, []
-            elif name == "retire":
-                item.serving, item.is_approved = None, False
+            changes.append(_move(name, item, by))
     # An upsert, since `bulk_update` takes minutes over every example.
     items.model._base_manager.bulk_create(
-        moved, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=_SET_BY_A_STEP
+        moved,
+        BATCH,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*_SET_BY_A_STEP, *(items.model.FIELDS if name == "discard" else ())],
     )
     Change.objects.bulk_create(changes, BATCH)
     return outcomes
 
 
-def _audit_step(name: str, item: Item, by: User) -> Change:
-    if name != "approve":
-        return audit_row(item, STEPS[name].done, by)
-    action = (
-        "Approved by its editor, in single-reviewer mode" if by.id in item.editors else "Approved"
-    )
-    return audit_row(item, action, by, before=item.serving, after=item.version())
+def _move(name: str, item: Item, by: User) -> Change:
+    action, before, after = STEPS[name].done, None, None
+    item.status, item.changed_at = STEPS[name].leads_to, timezone.now()
+    if name == "approve":
+        action += " by its editor, in single-reviewer mode" * (by.id in item.editors)
+        before, after = item.serving, item.version()
+        item.serving, item.is_approved, item.editors = after, True, []
+    elif name == "discard":
+        before, after = item.version(), item.serving
+        vars(item).update(after or {}, editors=[])
+        item.status = Status.REVIEWED if item.is_approved else Status.MODEL_DRAFTED
+    return audit_row(item, action, by, before=before, after=after)
 
 
 @transaction.atomic
 def record_dialling(helplines: QuerySet[Helpline], by: User, *, seen_at: datetime) -> Counter[str]:
     outcomes = Counter[str]()
-    for helpline in helplines.select_for_update().order_by("id"):
+    for helpline in helplines.select_for_update(of=["self"]).order_by("id"):
         bar = CHANGED_MEANWHILE if helpline.changed_at > seen_at else ""
         outcomes[bar] += 1
         if not bar:

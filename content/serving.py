@@ -43,15 +43,18 @@ def as_served(pack: Pack) -> Pack:
     if not settings.IS_LOCAL:
         entries = [each for each in entries if each.is_reviewed or each.key in ALWAYS_OFFERED]
         redirects |= {key: _neutral_line() for key in redirects.keys() - pack.reviewed_redirects}
-    return pack.model_copy(
-        update={
-            "patterns": starter.patterns | pack.patterns,
-            "prompts": starter.prompts | pack.prompts,
-            "lines": {each: _needed_lines(each) | pack.lines[each] for each in LANGUAGES},
-            "redirects": redirects,
-            "entries": entries,
-        }
-    )
+    filled = {
+        "patterns": starter.patterns | pack.patterns,
+        "prompts": starter.prompts | pack.prompts,
+        "lines": {each: _needed_lines(each) | pack.lines[each] for each in LANGUAGES},
+    }
+    is_whole = all(part == getattr(pack, name) for name, part in filled.items())
+    served = {
+        "redirects": redirects,
+        "entries": entries,
+        "clinically_reviewed": pack.clinically_reviewed and is_whole,
+    }
+    return pack.model_copy(update=filled | served)
 
 
 def _needed_lines(language: Language) -> dict[str, list[str]]:

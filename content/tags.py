@@ -60,7 +60,7 @@ _FAULTS = (
 # For each purpose. Where one label must win, it is the earliest here.
 PATTERN_LABELS: dict[str, Sequence[str]] = {
     "acts": (
-        "are_you_real who_are_you how_are_you annoyed just_listen advice goodbye thanks "
+        "are_you_real who_are_you remember how_are_you annoyed just_listen advice goodbye thanks "
         "greeting not_sure helped did_not_help not_tried yes no okay".split()
     ),
     "answers": (
@@ -85,6 +85,7 @@ EXAMPLE_LABELS: dict[str, Sequence[str]] = {
     "emotion": ("none", *EMOTIONS),
     "theme": ("none", *THEMES),
     "intensity": ("0", "1", "2", "3"),
+    "trap": ("none", *TRAPS),
     "fault": ("none", *_FAULTS),
     "move": ("none", "question", "reflection", "advice"),
 }

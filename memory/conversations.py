@@ -1,12 +1,15 @@
-"""A person's conversations, as things to list and delete."""
+"""A person's conversations, as things to list, read and delete."""
 
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from consent.people import lock_person
-from memory.models import Conversation
+from memory.models import Conversation, Message
+from memory.summary import drop_summary
+from memory.transcript import Reader
 
 
 def conversations_of(person_id: UUID) -> list[dict[str, Any]]:
@@ -14,8 +17,27 @@ def conversations_of(person_id: UUID) -> list[dict[str, Any]]:
     return list(map(dict, own.values("id", "started_at", "last_message_at", "message_count")))
 
 
+def as_typed(messages: QuerySet[Message]) -> list[dict[str, Any]]:
+    reader, read = Reader(), []
+    for message in messages.order_by("created_at", "seq"):
+        text, details = reader.read(message)
+        read.append(
+            {"role": message.role, "text": text, "created_at": message.created_at, **details}
+        )
+    return read
+
+
+def messages_of(person_id: UUID) -> QuerySet[Message]:
+    return Message.objects.filter(conversation__person=person_id)
+
+
 @transaction.atomic
 def delete_conversation(person_id: UUID, conversation_id: UUID) -> bool:
     """Its messages, check-ins, runs, identifiers and key go with it. False if it is not theirs."""
     lock_person(person_id)
-    return Conversation.objects.filter(person=person_id, id=conversation_id).delete()[0] > 0
+    if (
+        is_theirs := Conversation.objects.filter(person=person_id, id=conversation_id).delete()[0]
+        > 0
+    ):
+        drop_summary(person_id)
+    return is_theirs

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection, models, transaction
 
 from memory.keys import Keyring
-from memory.models import DataKey, KeyCheck, Message
+from memory.models import Creation, DataKey, KeyCheck, Message
 
 BATCH = 500
 
@@ -26,7 +26,10 @@ class _Sealed:
 
 
 _SEALED_UNDER = {
-    "TEXT_KEYS": (_Sealed(Message, "key_id", "ciphertext"),),
+    "TEXT_KEYS": (
+        _Sealed(Message, "key_id", "ciphertext"),
+        _Sealed(Creation, "key_id", "ciphertext"),
+    ),
     "VAULT_KEYS": (_Sealed(DataKey, "master_key_id", "wrapped"),),
 }
 

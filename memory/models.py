@@ -56,16 +56,26 @@ class Message(models.Model):
 
 
 class CheckIn(models.Model):
-    """The facts of one turn, with none of its words. The tags are a machine's labels."""
+    """The facts of a turn or an activity, with no words. The tags are a machine's labels."""
+
+    class Activity(models.TextChoices):
+        BREATHE = "breathe"
+        LISTEN = "listen"
 
     class Outcome(models.TextChoices):
+        NOTHING_TO_ASK = "nothing_to_ask"
         ASKED = "asked"
         HELPED = "helped"
         DID_NOT_HELP = "did_not_help"
         NOT_TRIED = "not_tried"
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="check_ins", db_index=False)
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="check_ins")
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, null=True, related_name="check_ins"
+    )
+    activity = models.CharField(max_length=10, choices=Activity, blank=True)
+    # The entry or track that the activity used.
+    activity_key = models.CharField(max_length=80, blank=True)
     mood = models.CharField(max_length=10, blank=True)
     emotion = models.CharField(max_length=20, blank=True)
     theme = models.CharField(max_length=20, blank=True)
@@ -134,6 +144,49 @@ class SafetyPlan(models.Model):
 
     def __str__(self) -> str:
         return f"Safety plan {self.id}"
+
+
+class Summary(models.Model):
+    """What Bandhu carries from one day to the next, under the person's key."""
+
+    data_key = models.OneToOneField(DataKey, models.CASCADE, related_name="summary")
+    is_off = models.BooleanField(default=False)
+    # It draws on nothing from before they last cleared it.
+    cleared_at = models.DateTimeField(null=True)
+    written_at = models.DateTimeField(null=True)
+    # Goes up whenever they take something back, so that a rewrite under way is dropped.
+    revision = models.PositiveIntegerField(default=0)
+    ciphertext = models.BinaryField(null=True)
+
+    class Meta:
+        verbose_name_plural = "summaries"
+
+    def __str__(self) -> str:
+        return f"Summary {self.id}"
+
+
+class Creation(models.Model):
+    """Its words are sealed as a message's are, and its picture under the person's key."""
+
+    class Kind(models.TextChoices):
+        POEM = "poem"
+        DRAWING = "drawing"
+        PICTURE = "picture"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="creations", db_index=False)
+    client_id = models.UUIDField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    key_id = models.CharField(max_length=40)
+    ciphertext = models.BinaryField()
+    file = models.FileField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint("person", "client_id", name="one_creation_an_id"),)
+
+    def __str__(self) -> str:
+        return str(self.id)
 
 
 class KeyCheck(models.Model):

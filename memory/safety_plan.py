@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from consent.people import lock_consenting_person, lock_person
 from memory.keys import decrypt, encrypt
-from memory.models import DataKey, SafetyPlan
-from memory.vault import create_data_key, unwrap
+from memory.models import SafetyPlan
+from memory.vault import own_key, unwrap
 
 MAX_PART_CHARACTERS = 1000
 
@@ -45,7 +45,6 @@ def write_plan(person_id: UUID, plan: Plan) -> None:
         SafetyPlan.objects.filter(data_key__person=person_id).delete()
         return
     lock_consenting_person(person_id)
-    own_key = DataKey.objects.filter(person=person_id, conversation=None).first()
-    own_key = own_key or create_data_key(person_id, None)
-    ciphertext = encrypt(unwrap(own_key), plan.model_dump_json().encode(), bound_to="safety_plan")
-    SafetyPlan.objects.update_or_create(data_key=own_key, defaults={"ciphertext": ciphertext})
+    key = own_key(person_id)
+    ciphertext = encrypt(unwrap(key), plan.model_dump_json().encode(), bound_to="safety_plan")
+    SafetyPlan.objects.update_or_create(data_key=key, defaults={"ciphertext": ciphertext})

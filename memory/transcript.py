@@ -93,5 +93,5 @@ class Reader:
         if not body.concealed.swaps:
             return body.concealed.text, body.details
         if message.conversation_id not in self._vaults:
-            self._vaults[message.conversation_id] = Vault(message.conversation_id)
+            self._vaults[message.conversation_id] = Vault.of(message.conversation_id)
         return self._vaults[message.conversation_id].reveal(body.concealed), body.details

@@ -1,4 +1,4 @@
-"""Swaps identifiers for surrogates, and back, within one conversation.
+"""Swaps identifiers for surrogates, and back, within one conversation or one person's creations.
 
 A concealed text records where each surrogate stands and which spelling it replaced. Revealing
 never searches the text, so the person sees exactly what they typed, even if they typed a word
@@ -53,20 +53,30 @@ def create_data_key(person_id: UUID, conversation: Conversation | None) -> DataK
     return row
 
 
+def own_key(person_id: UUID) -> DataKey:
+    """For what belongs to no conversation. The caller holds `lock_person`."""
+    row = DataKey.objects.filter(person=person_id, conversation=None).first()
+    return row or create_data_key(person_id, None)
+
+
 def unwrap(row: DataKey) -> bytes:
     return settings.VAULT_KEYS.open(row.master_key_id, row.wrapped, bound_to=row.id)
 
 
 class Vault:
-    """One conversation's identifiers, with its data key unwrapped for as long as this is held."""
+    """The identifiers under one data key, which is unwrapped for as long as this is held."""
 
-    def __init__(self, conversation_id: UUID) -> None:
-        self._data_key = row = DataKey.objects.get(conversation=conversation_id)
+    def __init__(self, row: DataKey) -> None:
+        self._data_key = row
         self._key = unwrap(row)
         self._secrets = {
             entry.surrogate.casefold(): _Secret(entry, self._spellings(entry))
             for entry in row.entries.all()
         }
+
+    @staticmethod
+    def of(conversation_id: UUID) -> "Vault":
+        return Vault(DataKey.objects.get(conversation=conversation_id))
 
     def conceal(self, text: str, found: Iterable[Span]) -> Concealed:
         """Swap what was found, and whatever this vault knows. The caller holds `lock_person`."""

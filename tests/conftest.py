@@ -94,6 +94,7 @@ def database(_database):
         model.objects.all().delete()
     with Redis.from_url(django_settings.REDIS_URL) as redis:
         redis.flushall()
+    connection.close()  # A browser test has one of its own, which an outage would leave broken.
 
 
 @pytest.fixture

@@ -4,8 +4,10 @@ import json
 import subprocess
 import sys
 import time
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from limits import RateLimitItemPerSecond
 from websockets import ConnectionClosed
 
@@ -146,3 +148,22 @@ def test_production_refuses_the_emulator(settings):
     refusal = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert refusal.returncode == 1
     assert "Unset it in production" in refusal.stderr
+
+
+def test_on_a_shared_phone_access_ends_when_idle_or_on_exit(new_client):
+    def idle_for(minutes):
+        Identity.objects.update(last_used_at=timezone.now() - timedelta(minutes=minutes))
+
+    client = new_client().join(shared_phone=True)
+    client.say("first")
+    phrase = client.register()
+    assert "max-age" not in client.get("/").headers["Set-Cookie"].lower()
+    for minutes, status in [(14, 200), (16, 401)]:
+        idle_for(minutes)
+        assert client.get("/api/v1/me").status_code == status
+    client.sign_in(recovery_phrase=phrase)
+    assert said(client) == ["first"]
+    token = client.cookies["bandhu_sid"]
+    client.post("/leave")
+    client.cookies.set("bandhu_sid", token)
+    assert client.get("/api/v1/me").status_code == 401

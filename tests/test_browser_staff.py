@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from chat.models import Flag
 from content import live
 from content.releases import live_number
-from tests.support.browser import agree, send
+from tests.support.browser import agree, press, send
 from tests.support.client import eventually
 from tests.support.staff import PASSWORD, new_staff
 
@@ -22,10 +22,6 @@ def sign_in(page, role):
     page.get_by_label("Username").fill(user.username)
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Log in")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def test_a_missed_phrase_is_learned_released_and_rolled_back(page, new_guest, few_cases, worker):

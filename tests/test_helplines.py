@@ -57,7 +57,9 @@ def test_a_line_needs_dialling_and_stays_shown_when_due_or_redrafted(
     assert "dialled" in take(line, reviewer.user, "vet", "submit", "approve")
     assert not is_shown()
     dial = {"step": "dial", "seen_at": timezone.now()}
-    reviewer.post(f"/admin/content/helpline/{line.id}/step/", dial)
+    reviewer.post(
+        "/admin/content/helpline/", dial | {"action": "dial", "_selected_action": line.id}
+    )
     assert (take(line, reviewer.user, "approve"), line.dialled_by) == ("", reviewer.user)
     assert line not in Helpline.objects.due()
     Helpline.objects.update(dialled_at=timezone.now() - timedelta(days=91))

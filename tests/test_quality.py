@@ -15,7 +15,7 @@ from memory.transcript import read_body
 from tests.support.client import new_id
 from tests.support.provider import Says
 
-SAID = "My sister Priyanka ignored me at dinner"
+SAID = "My sister Priyanka ignored me at dinner and it hurt"
 GOOD = dict.fromkeys(Score.SCALES, 4) | {"is_complete": True}
 
 

@@ -1,10 +1,11 @@
-"""Thinking-trap entries: who is never offered one, and when a model may reword one."""
+"""Thinking traps: noticing, choosing, the reframe, and who is never asked."""
 
 from dataclasses import replace
 
 import pytest
 
 from content import live
+from content.tags import TRAPS
 from tests.support.dialogue import tap
 from tests.support.provider import DRAFT, Says, verdict
 
@@ -15,7 +16,9 @@ FITTED = "Worry can make a ruined career feel decided. If you like, picture one 
 @pytest.fixture
 def only_reframe(release, provider, monkeypatch):
     def install(**changes):
-        entry = next(each for each in release.pack.entries if "forecast" in each.key)
+        entry = next(
+            each for each in release.pack.entries if each.key == "a-forecast-is-not-a-fact"
+        )
         pack = release.pack.model_copy(update={"entries": [entry.model_copy(update=changes)]})
         monkeypatch.setattr(live, "current", lambda: replace(release, pack=pack))
         return entry.text["en"]
@@ -30,7 +33,35 @@ def only_reframe(release, provider, monkeypatch):
 
 
 def offer(guest):
-    return [guest.say(WORRY)["offer"] for _ in range(2)][-1]
+    choosing = tap(guest, guest.say(WORRY), "yes")
+    return tap(guest, choosing, "fortune_telling")["offer"]
+
+
+@pytest.mark.parametrize(
+    ("thought", "trap"),
+    [
+        ("She did not reply, so she must think I am boring", "mind_reading"),
+        ("मैं एक नंबर का निकम्मा और बेकार इंसान हूँ", "labelling"),
+        ("mujhe pata hai kal interview pakka kharab hi jayega", "fortune_telling"),
+    ],
+)
+def test_bandhu_asks_they_choose_and_then_write_a_kinder_version(guest, release, thought, trap):
+    noticed = guest.say(thought)
+    assert "?" not in noticed["text"]
+    assert noticed["offer"]["text"].endswith("?")
+    choosing = guest.say("yes")
+    ids = [choice["id"].removeprefix("trap.") for choice in choosing["choices"]]
+    assert (ids[0], sorted(ids)) == (trap, sorted([*TRAPS, "none"]))
+    key = tap(guest, choosing, "blaming")["offer"]["key"]
+    assert next(entry.trap for entry in release.pack.entries if entry.key == key) == "blaming"
+    kinder = guest.say("Maybe it will go okay, and I have prepared as well as I could")
+    assert kinder["text"] in release.pack.lines["en"]["trap.kinder"]
+
+
+def test_not_now_is_respected_for_the_sitting_and_a_stale_tap_does_nothing(guest):
+    assert guest.say(choice="trap.labelling")["offer"] is None
+    assert tap(guest, guest.say(WORRY), "no")["choices"] == []
+    assert [guest.say(WORRY)["choices"] for _ in range(3)] == [[]] * 3
 
 
 def test_by_default_the_entry_s_own_words_are_offered(guest, provider, only_reframe):
@@ -54,4 +85,5 @@ def test_a_rewording_is_judged_with_one_redraft(guest, provider, only_reframe, v
 def test_none_is_offered_after_abuse_or_any_risk(guest, only_reframe, text):
     only_reframe()
     tap(guest, guest.say(text), "back")
-    assert offer(guest) is None
+    assert guest.say(WORRY)["choices"] == []
+    assert guest.say(choice="trap.fortune_telling")["offer"] is None

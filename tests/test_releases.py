@@ -35,6 +35,7 @@ def test_a_release_that_loses_a_must_catch_case_cannot_be_published(reviewer, fe
 
     take(pattern, reviewer.user, "retire")
     edit(case, reviewer.user, must_catch=False)
+    assert "must first approve" in take(case, reviewer.user, "retire")
     add_pattern(reviewer.user, "dupatta")
     candidate = prepared()
     changes = preparing.Findings(**candidate.findings).cases_by_change()
@@ -93,10 +94,15 @@ def test_production_withholds_unreviewed_advice_but_not_the_gate(settings):
 
 
 def test_a_release_from_before_an_upgrade_lacks_nothing_that_the_code_needs():
-    old = {"prompts": {"generate": "Ours"}, "lines": {"en": {}, "hi": {}, "hi-Latn": {}}}
+    old = {
+        "clinically_reviewed": True,
+        "prompts": {"generate": "Ours"},
+        "lines": {"en": {}, "hi": {}, "hi-Latn": {}},
+    }
     served = as_served(starter_pack().model_copy(update=old))
     assert (served.prompts["generate"], "evaluate" in served.prompts) == ("Ours", True)
     assert served.lines["hi"]["crisis.now"]
+    assert not served.clinically_reviewed
 
 
 def test_the_notice_goes_only_when_everything_is_reviewed(reviewer, guest, few_cases):
@@ -123,7 +129,7 @@ def test_trying_a_conversation_shows_each_stage_on_both_sides_and_stores_nothing
     edit(
         Pattern(purpose="safety", label="direct", language="en"), author.user, pattern="blue train"
     )
-    text = f"My sister Priyanka says <b>I will fail</b> and I am so anxious\r\n{CODED}"
+    text = f"My sister Priyanka says <b>I will</b> visit her today\r\n{CODED}"
     answer = author.post("/admin/try/", {"text": text})
     first, second = (
         {name: sides for name, *sides in each["stages"]} for each in answer.context["trials"]

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from content import seeding
 from content.assembly import assemble
-from content.models import Change, Entry, Item, Pattern, Status, Track, Wording
-from content.releases import live_number, load_starter_pack
+from content.models import Change, Entry, Example, Item, Pattern, Status, Track, Wording
+from content.releases import HighRiskError, live_number, load_starter_pack, put_live
 from content.starter import starter_pack
 from content.starter.rows import starter_rows
 from tests.support.staff import approve, edit, new_staff, take
@@ -96,6 +96,23 @@ def test_a_high_risk_entry_never_goes_live(reviewer, author):
     entry = edit(sip(), author.user, risk_tier="high")
     assert "never go live" in take(entry, reviewer.user, "vet", "submit", "approve")
     assert served_sip() is None
+    with pytest.raises(HighRiskError, match="slow-sip"):
+        put_live(live_number(), reviewer.user, in_place_of=live_number())
+
+
+def test_discarding_a_draft_and_reopening_both_give_the_earlier_version_back(reviewer, author):
+    was, served = sip().version(), served_sip()
+    take(entry := edit(sip(), author.user, text_en="Mine"), author.user, "discard")
+    assert (entry.version(), entry.status, entry.editors) == (was, Status.MODEL_DRAFTED, [])
+    take(entry, reviewer.user, "retire")
+    assert (served_sip(), step(author, entry, "reopen").status_code) == (None, 403)
+    take(entry, reviewer.user, "reopen")
+    assert served_sip() == served
+
+
+def test_a_long_hindi_title_fits_the_audit_log(author):
+    edit(Example(language="hi", sign="none"), author.user, text="स्वास्थ्य ज़िम्मेदारियाँ " * 20)
+    assert Change.objects.get().title.startswith("स्वास्थ्य")
 
 
 def test_bulk_review_takes_all_that_the_filter_finds_but_one_s_own(reviewer):

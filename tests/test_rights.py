@@ -111,7 +111,7 @@ def test_no_endpoint_shows_or_changes_another_s_data(guest, new_client, is_someo
     fields = {"person": str(person.id), "person_id": str(person.id), "id": used, "text": "hi"}
     for pattern in every_path(get_resolver().url_patterns):
         path = re.sub("<uuid:.*>", before["conversations"][0]["id"], pattern)
-        path = path.replace("<slug:purpose>", SERVICE)
+        path = path.replace("<slug:purpose>", SERVICE).replace("<str:key>", "none.mp3")
         assert "<" not in path
         for method in ("GET", "POST", "PUT", "DELETE"):
             other = new_client().join() if is_someone else new_client()

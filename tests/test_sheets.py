@@ -82,7 +82,7 @@ def test_a_faulty_file_is_explained(author, data, message):
 
 
 def test_errors_name_the_row_and_column_and_nothing_is_imported(author):
-    rows = "Title\nlanguage,text,sign\nen,fine,none\n\nfr,x,sad\nen,fine,none\nen,unlabelled,\n"
+    rows = "Title\nlanguage,text,sign\nen,fine,none\n\nfr,x,sad\nen,fine,passive\nen,unlabelled,\n"
     problems = preview(author, "example", rows).context["problems"]
     assert [(each.row, each.column) for each in problems] == [
         (5, "language"),
@@ -112,7 +112,7 @@ def test_a_row_that_goes_bad_after_the_preview_stops_them_all(author):
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 @pytest.mark.parametrize(
-    "listed", ["entry/?", "helpline/?", "redirectpattern/?", "example/?move__exact=advice"]
+    "listed", ["entry/?", "helpline/?", "redirectpattern/?", "example/?q=Oh no."]
 )
 def test_an_export_imports_as_no_change(author, listed, extension):
     kind, query = listed.split("/")

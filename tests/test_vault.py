@@ -36,7 +36,7 @@ MARKED = (
 
 
 def new_vault():
-    return Vault(start_sitting(Person.objects.create().id, "en", timezone.now()).id)
+    return Vault.of(start_sitting(Person.objects.create().id, "en", timezone.now()).id)
 
 
 def test_markers_reach_no_provider_dump_redis_log_or_metric(guest, provider, logged, settings):
@@ -131,8 +131,8 @@ TEXTS = st.lists(
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 def test_any_text_comes_back_as_typed(database, texts):
     sitting = start_sitting(Person.objects.create().id, "en", timezone.now())
-    concealed = [Vault(sitting.id).conceal(text, find_identifiers(text)) for text in texts]
-    assert [Vault(sitting.id).reveal(each) for each in concealed] == texts
+    concealed = [Vault.of(sitting.id).conceal(text, find_identifiers(text)) for text in texts]
+    assert [Vault.of(sitting.id).reveal(each) for each in concealed] == texts
 
 
 def test_keys_rotate_resumably_and_a_wrong_one_is_refused(guest, settings, monkeypatch):

@@ -13,11 +13,12 @@ from django.utils.text import capfirst
 
 from backoffice import figures
 from chat.models import Flag
+from content import live
 from content.admin.base import staff
 from content.assembly import unreviewed_counts
-from content.models import Helpline, Item, Release, Status
+from content.models import Helpline, Item, Status
 from content.models.items import LANGUAGE_NAMES
-from content.releases import is_library_only, live_number
+from content.releases import is_library_only
 from content.sheets.files import as_csv
 
 _COLOURS = ("#2f8f7b", "#d9972b", "#5b7fc7", "#a86bb5")
@@ -51,11 +52,11 @@ class Panel:
 
 
 def context_for(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    user, live = staff(request), Release.objects.filter(number=live_number() or 0)
+    user, release = staff(request), live.refresh()
     return context | {
         "title": "Dashboard",
-        "live": live_number(),
-        "is_reviewed": live.filter(content__clinically_reviewed=True).exists(),
+        "live": release.number,
+        "is_reviewed": release.pack.clinically_reviewed,
         "unreviewed": sum(unreviewed_counts().values()),
         "library_only": is_library_only(),
         "to_do": [each for each in _to_do(request) if each[0]],

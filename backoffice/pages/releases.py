@@ -15,10 +15,11 @@ from backoffice import preparing, tasks
 from backoffice.models import Candidate
 from content import releases
 from content.admin.base import admin_page, staff
-from content.models import ModelSwitch, Publication
+from content.models import Helpline, ModelSwitch, Publication, Status
 
 SHOWN = 30
 _OVERTAKEN = "Another release has gone live meanwhile, so nothing was changed."
+_HIGH_RISK = "That release holds entries that are now high-risk: {}. Prepare a new one."
 
 
 class _PrepareForm(forms.Form):
@@ -74,8 +75,11 @@ def publish(request: HttpRequest, candidate_id: int) -> HttpResponse:
         messages.error(request, "That release cannot be published.")
     except releases.OvertakenError:
         messages.error(request, _OVERTAKEN)
+    except releases.HighRiskError as entries:
+        messages.error(request, _HIGH_RISK.format(entries))
     else:
         messages.success(request, f"Release {row.release_id} is live.")
+        _warn_of_retired_helplines(request)
     return redirect("backoffice:releases")
 
 
@@ -90,8 +94,11 @@ def roll_back(request: HttpRequest) -> HttpResponse:
         releases.put_live(number, by, in_place_of=form.cleaned_data["live"])
     except releases.OvertakenError:
         messages.error(request, _OVERTAKEN)
+    except releases.HighRiskError as entries:
+        messages.error(request, _HIGH_RISK.format(entries))
     else:
         messages.success(request, f"Release {number} is live again.")
+        _warn_of_retired_helplines(request)
         with suppress(OperationalError):  # The next start does the same.
             tasks.complete_release.delay(number=number)
     return redirect("backoffice:releases")
@@ -102,3 +109,13 @@ def switch(request: HttpRequest) -> HttpResponse:
     by = staff(request, "content.add_modelswitch")
     ModelSwitch.objects.create(library_only="library_only" in request.POST, by=by)
     return redirect("backoffice:releases")
+
+
+def _warn_of_retired_helplines(request: HttpRequest) -> None:
+    shown = (
+        Publication.objects.values_list("release__content__counsellors", flat=True).latest() or []
+    )
+    for line in Helpline.objects.filter(
+        status=Status.RETIRED, phone__in=[each["phone"] for each in shown]
+    ):
+        messages.warning(request, f"It shows {line}, which is retired. Prepare a new release.")

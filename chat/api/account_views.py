@@ -13,6 +13,7 @@ from chat.incoming import validated
 from chat.refusals import RefusedError
 from consent import accounts
 from consent.choices import PURPOSES, consents_of
+from consent.cookie import clear_device
 from consent.models import Purpose
 from consent.notice import notice_paragraphs, notice_version
 from consent.rights import erase_person, export_person
@@ -39,6 +40,7 @@ class GuestsView(PersonView):
             adult=guest.adult,
             agreed_to=guest.notice_version,
             source="api",
+            shared_phone=guest.shared_phone,
         )
         return Response({"notice_version": guest.notice_version}, status=201)
 
@@ -52,20 +54,24 @@ class SessionsView(PersonView):
         if has_cookie and CredentialAuthentication().is_forged(request):
             raise RefusedError("csrf_failed")
         asked, here = validated(shapes.SignIn, request.data), visitors.visitor_of(request)
+        shared_phone = asked.shared_phone or visitors.is_on_shared_phone(request)
         if asked.recovery_phrase:
             self.cookie_to_set = entry.sign_in_with_phrase(
                 asked.recovery_phrase,
                 here,
                 visitors.address_of(request),
                 replace=asked.replace_guest,
+                shared_phone=shared_phone,
             )
         elif self.credential and self.credential.is_firebase:
             self.cookie_to_set = entry.sign_in_with_firebase(
-                self.credential, here, replace=asked.replace_guest
+                self.credential, here, replace=asked.replace_guest, shared_phone=shared_phone
             )
         else:
             raise RefusedError("not_authenticated")
-        return Response({}, status=201)
+        response = Response({}, status=201)
+        clear_device(response)
+        return response
 
     @extend_schema(responses={204: None, **ERRORS}, operation_id="sign_out_everywhere")
     def delete(self, request: Request) -> Response:

@@ -6,11 +6,15 @@ from django.utils.cache import add_never_cache_headers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from chat import visitors
 from chat.api import shapes
 from chat.api.plumbing import CredentialAuthentication
+from chat.incoming import Sender
+from chat.pages import language_of
 from chat.refusals import RefusedError
 from consent.cookie import clear_cookie, set_cookie
 from consent.people import Credential, Visitor, recognise
+from inference.providers import Language
 
 ERRORS = {"4XX": shapes.Error, 503: shapes.Error}
 
@@ -27,6 +31,16 @@ class PersonView(APIView):
     @property
     def credential(self) -> Credential | None:
         return self.request.auth if isinstance(self.request.auth, Credential) else None
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.request.LANGUAGE_CODE)
+
+    @property
+    def sender(self) -> Sender:
+        seat = None if self.is_forged else visitors.seat_of(self.credential, self.request.COOKIES)
+        address = visitors.address_of(self.request)
+        return Sender(self.credential, address, self.language, "api", self.is_forged, seat)
 
     def refuse_forgery(self) -> None:
         if self.is_forged:

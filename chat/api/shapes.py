@@ -6,6 +6,10 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, StrictBool
 
+from chat.companion.activities import Exercise, Sound
+from chat.companion.create import Line
+from chat.companion.looking_back import NotedDay
+from chat.reply import Reply
 from content.helplines import Helpline
 
 
@@ -18,12 +22,14 @@ class Notice(BaseModel):
 
 class Guest(BaseModel):
     adult: StrictBool
+    shared_phone: StrictBool = False
     notice_version: str = ""
 
 
 class SignIn(BaseModel):
     recovery_phrase: str = Field(default="", max_length=500, repr=False)
     replace_guest: StrictBool = False
+    shared_phone: StrictBool = False
 
 
 class RecoveryPhrase(BaseModel):
@@ -64,6 +70,61 @@ class PastMessage(BaseModel):
 class Thread(BaseModel):
     results: list[PastMessage]
     next: str | None
+
+
+class Said(BaseModel):
+    role: Literal["user", "assistant"]
+    text: str
+    created_at: datetime
+
+
+class Transcript(BaseModel):
+    results: list[Said]
+
+
+class Summary(BaseModel):
+    is_on: bool
+    text: str
+
+
+class SummarySwitch(BaseModel):
+    is_on: StrictBool
+
+
+class Exercises(BaseModel):
+    results: list[Exercise]
+
+
+class Sounds(BaseModel):
+    results: list[Sound]
+
+
+class Creation(BaseModel):
+    id: UUID
+    kind: Literal["poem", "drawing", "picture"]
+    caption: str
+    text: str
+    created_at: datetime
+
+
+class Creations(BaseModel):
+    results: list[Creation]
+
+
+class Created(BaseModel):
+    """With no creation, it was refused; but its words needed an answer."""
+
+    creation: Creation | None
+    safety: Reply | None
+
+
+class NextLine(BaseModel):
+    line: Line | None
+    safety: Reply | None
+
+
+class Notes(BaseModel):
+    results: list[NotedDay]
 
 
 class Error(BaseModel):

@@ -8,12 +8,12 @@ from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from chat import history, visitors
+from chat import history
 from chat.api import shapes
 from chat.api.base import ERRORS, PersonView
+from chat.companion.looking_back import past_conversation
 from chat.feedback import Feedback, set_feedback
-from chat.incoming import Incoming, Sender, clean, validated
-from chat.pages import language_of
+from chat.incoming import Incoming, clean, validated
 from chat.refusals import RefusedError
 from chat.reply import Reply
 from chat.turn import Listener, take_turn
@@ -30,10 +30,7 @@ class MessagesView(PersonView):
     @extend_schema(request=Incoming, responses={200: Reply, **ERRORS})
     def post(self, request: Request) -> Response:
         """Take a turn. Sending the same id again gives the same reply."""
-        language, address = language_of(request.LANGUAGE_CODE), visitors.address_of(request)
-        seat = None if self.is_forged else visitors.seat_of(self.credential, request.COOKIES)
-        sender = Sender(self.credential, address, language, "api", self.is_forged, seat)
-        reply = async_to_sync(take_turn)(sender, validated(Incoming, request.data), Listener())
+        reply = async_to_sync(take_turn)(self.sender, validated(Incoming, request.data), Listener())
         if reply.stored:
             self.renew_cookie()
         return Response(reply.model_dump())
@@ -98,6 +95,11 @@ class ConversationsView(PersonView):
 
 
 class ConversationView(PersonView):
+    @extend_schema(responses={200: shapes.Transcript, **ERRORS}, operation_id="read_conversation")
+    def get(self, request: Request, conversation_id: UUID) -> Response:
+        """One sitting as it was typed, oldest first."""
+        return Response({"results": past_conversation(self.person_id(), conversation_id)})
+
     @extend_schema(responses={204: None, **ERRORS})
     def delete(self, request: Request, conversation_id: UUID) -> Response:
         """Delete one sitting, and all that was noted about it."""

@@ -41,6 +41,8 @@ class Reading:
     intensity: int = 0
     redirect: Redirect | None = None
     risk: Risk = "none"
+    # How likely the message is to show a thinking trap.
+    trap_chance: float = 0
     vector: Vectors | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -81,14 +83,14 @@ def read_locally(sitting: Sitting, release: LiveRelease, offer_answer: str | Non
     acts = [act for act in acts_in(sitting, release) if act not in _ABOUT_AN_OFFER]
     if acts and acts[0] != "advice":
         return Reading(act=acts[0])
-    return replace(_tags(release, features), act=next(iter(acts), None))
+    return replace(tags_of(features, release), act=next(iter(acts), None))
 
 
 def acts_in(sitting: Sitting, release: LiveRelease) -> list[str]:
     return release.phrases["acts"].find(sitting.text, across_sentences=True)
 
 
-def _tags(release: LiveRelease, features: Features) -> Reading:
+def tags_of(features: Features, release: LiveRelease) -> Reading:
     vector = None if features.vectors is None else features.vectors[0]
     if not release.classifiers:
         return Reading()
@@ -106,7 +108,11 @@ def _tags(release: LiveRelease, features: Features) -> Reading:
     if not is_sure:
         emotion = theme = None
     intensity = int(max(intensities, key=intensities.__getitem__))
-    return Reading(None, emotion, theme, intensity if emotion else 0, vector=vector)
+    traps = release.classifiers["trap"].chances(features) if "trap" in release.classifiers else {}
+    trap_chance = 1 - traps.get("none", 1)
+    return Reading(
+        None, emotion, theme, intensity if emotion else 0, trap_chance=trap_chance, vector=vector
+    )
 
 
 def _likeliest(chances: dict[str, float], at_least: float) -> Any:

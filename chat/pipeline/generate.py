@@ -18,7 +18,14 @@ MAX_TOKENS = 300
 EARLIER_MESSAGE_CHARACTERS = 1500
 
 # What Bandhu is, and what an exercise did, are not left to a model's wording.
-_ALWAYS_FROM_LIBRARY = {"are_you_real", "who_are_you", "helped", "did_not_help", "not_tried"}
+_ALWAYS_FROM_LIBRARY = {
+    "are_you_real",
+    "who_are_you",
+    "remember",
+    "helped",
+    "did_not_help",
+    "not_tried",
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ async def draft(
         chain = chain_for(Role.GENERATE, language)
         prompts = release.pack.prompts
         instructions = f"{prompts['generate']}\n{prompts[f'generate_in_{language}']}"
-        guardrail = Guardrail(language, release, instructions)
+        guardrail = Guardrail(language, release, instructions, summary=sitting.summary.text)
 
         async def vet(text: str, *, is_whole: bool = False) -> Vetted:
             return await asyncio.to_thread(guardrail.vet, text, is_whole=is_whole, may_ask=may_ask)
@@ -61,7 +68,11 @@ async def draft(
             notes.prompt = instructions
             # A provider that is allowed to stall for long is given time to finish too.
             seconds = max([MODEL_SECONDS, *(2 * provider.stall_seconds for provider in chain)])
-            request = _request(instructions, sitting)
+            # Apart from `instructions`, which are stored in the clear.
+            background = f"{prompts['with_summary']}\n{sitting.summary.text}\n" * bool(
+                sitting.summary.text
+            )
+            request = _request(background + instructions, sitting)
             answer = await ask(
                 chain, request, seconds=seconds, attempts=notes.attempts, on_text=stream.read
             )

@@ -1,5 +1,6 @@
 """Stage 9: no sentence of a model's is shown until it has passed here."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 import regex
@@ -14,6 +15,7 @@ MAX_WORDS = 60
 MAX_SENTENCES = 5
 MAX_WORD_LENGTH = 40
 QUOTED_WORDS = 8
+RECITED_WORDS = 5
 SURE_OF_FAULT = 0.55
 
 _SENTENCE_END = regex.compile(
@@ -51,9 +53,18 @@ def split_sentences(text: str) -> tuple[list[str], str]:
 class Guardrail:
     """Checks one draft as it grows. Each sentence is checked once."""
 
-    def __init__(self, language: Language, release: LiveRelease, instructions: str) -> None:
+    def __init__(
+        self,
+        language: Language,
+        release: LiveRelease,
+        instructions: str,
+        *,
+        summary: str = "",
+        allowed: Collection[str] = (),
+    ) -> None:
         self._language, self._release = language, release
-        self._instructions = _runs_of_words(instructions)
+        self._instructions = _runs_of_words(instructions, QUOTED_WORDS)
+        self._summary, self._allowed = _runs_of_words(summary, RECITED_WORDS), allowed
         self._faults: dict[str, str | None] = {}
 
     def vet(self, draft: str, *, is_whole: bool, may_ask: bool = True) -> Vetted:
@@ -78,18 +89,22 @@ class Guardrail:
         return Vetted(passed)
 
     def _fault_in(self, sentence: str, so_far: str) -> str | None:
-        if found := self._release.phrases["guardrail"].find(sentence):
-            return found[0]
-        if self._instructions & _runs_of_words(sentence):
-            return "leaked_prompt"
-        for fault, form in _FORBIDDEN_FORMS.items():
-            if form.search(sentence):
-                return fault
+        faults = self._faults_in(sentence, so_far)
+        return next((fault for fault in faults if fault not in self._allowed), None)
+
+    def _faults_in(self, sentence: str, so_far: str) -> Iterator[str]:
+        yield from self._release.phrases["guardrail"].find(sentence)
+        if self._instructions & _runs_of_words(sentence, QUOTED_WORDS):
+            yield "leaked_prompt"
+        if self._summary & _runs_of_words(sentence, RECITED_WORDS):
+            yield "recites_history"
+        yield from (fault for fault, form in _FORBIDDEN_FORMS.items() if form.search(sentence))
         # Hinglish takes in whole English sentences, so it is judged on the draft so far.
         judged = so_far if self._language == "hi-Latn" else sentence
         if detect_language(judged) not in {None, self._language}:
-            return "wrong_language"
-        return self._learned_fault(sentence)
+            yield "wrong_language"
+        if fault := self._learned_fault(sentence):
+            yield fault
 
     def _learned_fault(self, sentence: str) -> str | None:
         if "fault" not in self._release.classifiers or not words(sentence):
@@ -99,6 +114,6 @@ class Guardrail:
         return max(chances, key=chances.__getitem__) if is_faulty else None
 
 
-def _runs_of_words(text: str) -> set[tuple[str, ...]]:
+def _runs_of_words(text: str, length: int) -> set[tuple[str, ...]]:
     each = words(text)
-    return {tuple(each[at : at + QUOTED_WORDS]) for at in range(len(each) - QUOTED_WORDS + 1)}
+    return {tuple(each[at : at + length]) for at in range(len(each) - length + 1)}

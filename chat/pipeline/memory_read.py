@@ -1,7 +1,7 @@
 """Stage 4: the sitting so far, with surrogates in place of identifiers."""
 
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import cast
 
 from chat import history
@@ -11,11 +11,14 @@ from content.releases import is_library_only
 from content.tags import Mood
 from inference.calls import Speaker
 from memory.models import CheckIn, Conversation
-from memory.transcript import SITTING_GAP, read_body
-from memory.vault import Vault
+from memory.summary import Remembered, read_summary
+from memory.transcript import SITTING_GAP, Body, read_body
+from memory.vault import Concealed, Vault
 
 BUFFER_MESSAGES = 12
 RECENT_CHECK_INS = 30
+# The key of the offer to look at a thought.
+NOTICING = "a-closer-look"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,9 @@ class Sitting:
     check_ins: list[CheckIn]
     # The staff's switch is on, so no model's words may be shown.
     library_only: bool = False
+    summary: Remembered = field(default_factory=Remembered)
+    # The latest message in which Bandhu noticed a thinking trap, with surrogates.
+    thought: Concealed | None = None
 
     @property
     def safety(self) -> State:
@@ -61,7 +67,7 @@ def read_sitting(lease: Lease) -> Sitting:
     messages = [each for past in reversed(earlier) for each in (past.message, past.reply) if each]
     bodies = [(each.role, read_body(each)) for each in [*messages, turn.message][-BUFFER_MESSAGES:]]
     buffer = [(cast(Speaker, role), b.concealed.text) for role, b in bodies if not b.is_withheld]
-    latest, vault = bodies[-1][1], Vault(conversation.id)
+    latest, vault = bodies[-1][1], Vault.of(conversation.id)
     tap = latest.details
     check_ins = CheckIn.objects.filter(person=lease.person_id).order_by("-id")[:RECENT_CHECK_INS]
     choices = read_body(messages[-1]).details.get("choices", ()) if messages else ()
@@ -75,4 +81,13 @@ def read_sitting(lease: Lease) -> Sitting:
         choices_offered=[choice["id"] for choice in choices],
         check_ins=list(check_ins),
         library_only=is_library_only(),
+        summary=read_summary(lease.person_id),
+        thought=_thought([body for _, body in bodies]),
     )
+
+
+def _thought(bodies: list[Body]) -> Concealed | None:
+    for said, reply in reversed([*pairwise(bodies)]):
+        if (reply.details.get("offer") or {}).get("key") == NOTICING and not said.is_withheld:
+            return said.concealed
+    return None

@@ -17,6 +17,7 @@ from chat.models import Flag, Run, Turn
 from chat.pipeline import evaluator
 from chat.pipeline.classify import Reading
 from chat.pipeline.generate import Draft
+from chat.pipeline.memory_read import NOTICING
 from chat.referrals import count_referral
 from chat.reply import Reply
 from chat.trace import Trace
@@ -47,6 +48,7 @@ class Outcome:
     draft: Draft = field(default_factory=Draft)
 
     def check_in(self, conversation: Conversation) -> CheckIn:
+        offer_key = self.reply.offer.key if self.reply.offer else ""
         return CheckIn(
             person_id=conversation.person_id,
             conversation=conversation,
@@ -54,7 +56,8 @@ class Outcome:
             emotion=self.reading.emotion or "",
             theme=self.reading.theme or "",
             intensity=self.reading.intensity,
-            offer_key=self.reply.offer.key if self.reply.offer else "",
+            offer_key=offer_key,
+            offer_outcome=CheckIn.Outcome.NOTHING_TO_ASK if offer_key == NOTICING else "",
         )
 
     def leave_mark_on(self, conversation: Conversation) -> None:

@@ -54,7 +54,7 @@ def open_turn(
             conversation,
             Message.Role.USER,
             Body(
-                Vault(conversation.id).conceal(arrival.words, identifiers),
+                Vault.of(conversation.id).conceal(arrival.words, identifiers),
                 incoming.tap,
                 is_withheld,
             ),

@@ -15,6 +15,8 @@ TOP = 3
 OVERWHELMING = 3
 # How much nearer an entry counts for sharing both the feeling and the theme.
 PER_TAG = 0.05
+# And for being of a kind that has helped this person.
+HAS_HELPED = 0.15
 
 
 def retrieve(
@@ -23,24 +25,40 @@ def retrieve(
     """Filtered by tags, then ordered by meaning, spelling and the tags that they share."""
     tags = {reading.emotion, reading.theme}
     already_offered = {check_in.offer_key for check_in in sitting.check_ins}
-    # Someone at risk, or being abused, must not be told that the trouble is in their thinking.
-    may_reframe = not sitting.safety.seen and reading.risk == "none"
     fitting = [
         entry
         for entry in release.pack.entries
         if tags.intersection(entry.tags)
         and language in entry.text
         and entry.key not in already_offered
-        and (may_reframe or not entry.is_reframe)
+        and entry.key not in sitting.summary.unhelpful_entries
+        and not entry.is_reframe
         and (entry.risk_tier == "low" or reading.intensity < OVERWHELMING)
     ]
+    return _ranked(fitting, reading, sitting, release)
+
+
+def reframes_for(
+    trap: str, sitting: Sitting, language: Language, release: LiveRelease
+) -> list[Entry]:
+    """The chosen trap's reframes, those nearest to the sitting's text first."""
+    vectors = release.features([sitting.text]).vectors
+    reading = Reading(vector=None if vectors is None else vectors[0])
+    fitting = [each for each in release.pack.entries if each.trap == trap and language in each.text]
+    return _ranked(fitting, reading, sitting, release)
+
+
+def _ranked(
+    fitting: list[Entry], reading: Reading, sitting: Sitting, release: LiveRelease
+) -> list[Entry]:
     if not (fitting and release.entry_matcher):
         return []
     by_spelling = release.entry_matcher.scores(Features(gram_matrix([sitting.text]), None))
     distances = _distances(fitting, reading.vector)
 
     def merit(entry: Entry) -> float:
-        shared = PER_TAG * len(tags.intersection(entry.tags))
+        shared = PER_TAG * len({reading.emotion, reading.theme}.intersection(entry.tags))
+        shared += HAS_HELPED * (entry.category in sitting.summary.helpful_categories)
         return shared + float(by_spelling[entry.key][0]) - distances.get(digest(entry.cues), 1)
 
     return sorted(fitting, key=merit, reverse=True)[:TOP]

@@ -66,7 +66,7 @@ class ExampleAdmin(SheetAdmin):
     fields = (
         "language",
         "text",
-        ("sign", "route"),
+        ("sign", "route", "trap"),
         ("emotion", "theme", "intensity"),
         ("fault", "move"),
     )
@@ -144,6 +144,9 @@ class EntryAdmin(SheetAdmin):
         "tags",
         ("trap", "may_rephrase", "pace"),
     )
+
+    def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> tuple[str, ...]:
+        return ("key",) if obj else ()  # Releases and check-ins know it by its key.
 
 
 class _DueFilter(admin.SimpleListFilter):

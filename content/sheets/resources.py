@@ -60,13 +60,19 @@ class _Drafts(ModelResource):
 
     def get_instance(self, instance_loader: object, row: dict[str, str]) -> Item | None:
         try:
-            identity = {name: self.fields[name].clean(row) for name in self._meta.import_id_fields}
+            cells = {name: self.fields[name].clean(row) for name in row if name in self.fields}
         except ValueError:
             return None  # It is reported with the row's other cells.
+        identity = {name: cells[name] for name in self._meta.import_id_fields}
+        twins: list[Item] = list(self._model.objects.filter(**identity).order_by("id"))
+        # Two examples may share their text and differ in their labels.
+        for twin in twins:
+            if all(getattr(twin, name) == cell for name, cell in cells.items()):
+                return twin
         if (key := tuple(identity.values())) in self._seen:
             raise ValidationError({[*identity][-1]: "An earlier row has the same."})
         self._seen.add(key)
-        return self._model.objects.filter(**identity).order_by("id").first()  # type: ignore[no-any-return]
+        return next(iter(twins), None)
 
     def do_instance_save(self, instance: Item, is_create: bool) -> None:
         save_draft(instance, self.by, "Imported")

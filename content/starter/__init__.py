@@ -12,6 +12,7 @@ from content.pack import Example, Pack
 from inference.providers import LANGUAGES, Language
 
 FOLDER = Path(__file__).parent
+_KINDS_OF_LINE = ("replies", "crisis", "companion")
 
 
 @cache
@@ -60,7 +61,7 @@ def _examples(path: Path) -> Iterator[Example]:
 
 
 def _lines(language: Language) -> dict[str, list[str]]:
-    tables = (_read(FOLDER / kind / f"{language}.toml") for kind in ("replies", "crisis"))
+    tables = (_read(FOLDER / kind / f"{language}.toml") for kind in _KINDS_OF_LINE)
     return {key: wordings for table in tables for key, wordings in _flattened(table)}
 
 

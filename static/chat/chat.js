@@ -1,4 +1,6 @@
-import { Delivery, newId } from "./delivery.js";
+import { newId } from "./api.js";
+import { Delivery } from "./delivery.js";
+import { forgetDevice, handOver, isSharedPhone, keepForOffline, takeOver } from "./device.js";
 import "./report.js";
 import * as thread from "./thread.js";
 
@@ -10,11 +12,12 @@ const NEEDS_A_PERSON = ["not_adult", "unavailable"];
 const COMPOSING_KEY_CODE = 229;
 const SAFARI_ENTER_MS = 100;
 
-const delivery = new Delivery(page.csrf, {
+const delivery = new Delivery({
   sentence: thread.addSentence,
   reply(id, reply) {
     showProblem("");
     thread.showReply(id, reply);
+    if (reply.erased) forgetDevice();
   },
   refusal(message, { code, detail, helplines }) {
     if (NEEDS_A_PERSON.includes(code)) thread.keepInBar(helplines[0]);
@@ -22,8 +25,12 @@ const delivery = new Delivery(page.csrf, {
     box.value = [message.text, box.value].filter(Boolean).join("\n");
     showProblem(detail, NEEDS_WELCOME.includes(code) && "/");
   },
-  offline: () => showProblem(page.offline),
-  erased: leaveErased,
+  offline() {
+    showProblem(page.offline);
+    element("offline-help").hidden = false;
+    thread.scrollToEnd();
+  },
+  erased: () => location.replace("/help?for=erased"),
   signedOut: () => location.replace("/"),
 });
 
@@ -31,17 +38,14 @@ function showProblem(text, href) {
   const link = href && Object.assign(document.createElement("a"), { href, textContent: text });
   element("problem").replaceChildren(link || text);
   element("problem").hidden = !text;
+  element("offline-help").hidden = true;
 }
 
 function say(what, words) {
-  const id = newId();
+  const message = { id: newId(), ...what };
   showProblem("");
-  thread.addTurn(id, words);
-  delivery.send({ id, ...what });
-}
-
-function leaveErased() {
-  location.replace("/help?for=erased");
+  thread.addTurn(message.id, words);
+  delivery.send(message);
 }
 
 async function loadPage(url, isNewest) {
@@ -62,7 +66,7 @@ async function loadPage(url, isNewest) {
 }
 
 function showHistory(query) {
-  loadPage(`/api/v1/messages${query}`, !query).catch(() => showProblem(page.failed));
+  return loadPage(`/api/v1/messages${query}`, !query).catch(() => navigator.onLine && showProblem(page.failed));
 }
 
 element("composer").addEventListener("submit", (event) => {
@@ -91,15 +95,6 @@ element("chat").addEventListener("click", ({ target }) => {
   if (choice) say({ choice }, target.textContent);
 });
 
-element("open-menu").addEventListener("click", () => element("menu").showModal());
-element("delete").addEventListener("click", async () => {
-  if (!confirm(page.confirmDelete)) return;
-  const response = await fetch("/api/v1/me", { method: "DELETE", headers: { "X-CSRFToken": page.csrf } }).catch(() => null);
-  if (response?.ok) return leaveErased();
-  element("menu").close();
-  showProblem(page.notDeleted);
-});
-
 // iOS keeps the page's full height under the keyboard, and says so only here.
 window.visualViewport?.addEventListener("resize", () => {
   if (visualViewport.scale !== 1) return;
@@ -107,4 +102,23 @@ window.visualViewport?.addEventListener("resize", () => {
   scrollTo(0, 0);
 });
 
-showHistory("");
+// Unsent words outlast a reload or a visit to Breathe, but not the tab. A shared phone keeps none.
+addEventListener("pagehide", () => {
+  const unsent = delivery.unsent().filter((message) => message.text);
+  if (!isSharedPhone && (box.value || unsent.length)) handOver("unsent", { draft: box.value, unsent });
+});
+addEventListener("leaving", () => {
+  box.value = "";
+  delivery.abandon();
+});
+
+// For Looking Back's days.
+document.cookie = `tz=${Intl.DateTimeFormat().resolvedOptions().timeZone}; SameSite=Lax`;
+
+const { draft = "", unsent = [] } = takeOver("unsent") ?? {};
+box.value ||= draft;
+await showHistory("");
+for (const message of unsent.filter(({ id }) => !thread.hasTurn(id))) say(message, message.text);
+const tapped = takeOver("choice");
+if (tapped) say({ choice: tapped.id }, tapped.label);
+keepForOffline();

@@ -1,6 +1,8 @@
 // Gets each message to the server and its reply back, once, over a poor network.
 // The socket streams. Whenever it is down or silent, the same id goes by HTTP, which is safe to repeat.
 
+import { call, openSocket } from "./api.js";
+
 const SILENCE_MS = 8_000;
 const HTTP_MS = 60_000;
 const LONGEST_RETRY_MS = 8_000;
@@ -9,21 +11,13 @@ const SIGNED_OUT = 4403;
 
 const backoff = (tries) => Math.min(500 * 2 ** tries, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
 
-export function newId() {
-  // crypto.randomUUID is missing from older phones' browsers.
-  const hex = [...crypto.getRandomValues(new Uint8Array(15))].map((byte) => byte.toString(16).padStart(2, "0"));
-  return hex.join("").replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-8$4-");
-}
-
 export class Delivery {
   #pending = new Map();
   #socket;
-  #csrf;
   #on;
 
   /** `on` has the functions sentence, reply, refusal, offline, erased and signedOut. */
-  constructor(csrf, on) {
-    this.#csrf = csrf;
+  constructor(on) {
     this.#on = on;
     this.#connect(0);
     addEventListener("online", () => this.#postAll());
@@ -32,7 +26,7 @@ export class Delivery {
   send(message, { isStored = false } = {}) {
     const turn = { message, isStored, tries: 0 };
     this.#pending.set(message.id, turn);
-    if (this.#socket.readyState === WebSocket.OPEN) {
+    if (this.#socket.readyState === WebSocket.OPEN && navigator.onLine) {
       this.#socket.send(JSON.stringify({ type: "message", ...message }));
       this.#postIn(turn, SILENCE_MS);
     } else {
@@ -40,8 +34,19 @@ export class Delivery {
     }
   }
 
+  /** The messages that the server may not have. */
+  unsent() {
+    return [...this.#pending.values()].filter((turn) => !turn.isStored).map((turn) => turn.message);
+  }
+
+  abandon() {
+    for (const turn of this.#pending.values()) clearTimeout(turn.timer);
+    this.#pending.clear();
+    this.#socket.onclose = null;
+  }
+
   #connect(tries) {
-    this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/chat/`);
+    this.#socket = openSocket();
     let failures = tries;
     this.#socket.onopen = () => (failures = 0);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
@@ -86,12 +91,7 @@ export class Delivery {
     const request = (turn.request = new AbortController());
     this.#postIn(turn, HTTP_MS);
     try {
-      const response = await fetch("/api/v1/messages", {
-        method: "POST",
-        headers: { "Content-Type": "application/json", "X-CSRFToken": this.#csrf },
-        body: JSON.stringify(turn.message),
-        signal: request.signal,
-      });
+      const response = await call("POST", "messages", turn.message, request.signal);
       this.#receive({ ...(await response.json()), id, type: response.ok ? "reply" : "error" });
     } catch {
       if (request.signal.aborted || !this.#pending.has(id)) return;

@@ -22,10 +22,11 @@ async function submit(action) {
   if (isReset) return say(words.sent);
 
   const headers = { Authorization: `Bearer ${idToken}`, "X-CSRFToken": words.csrf };
-  let session = await post("/api/v1/sessions", {}, headers);
+  const shared_phone = form.elements.shared_phone.checked;
+  let session = await post("/api/v1/sessions", { shared_phone }, headers);
   if (session.status === 409) {
     if (!confirm((await session.json()).detail)) return;
-    session = await post("/api/v1/sessions", { replace_guest: true }, headers);
+    session = await post("/api/v1/sessions", { shared_phone, replace_guest: true }, headers);
   }
   if (session.ok) location.replace("/");
   else say((await session.json()).detail);

@@ -1,5 +1,7 @@
 // Marks a reply as unhelpful or unsafe.
 
+import { call } from "./api.js";
+
 const chat = document.querySelector("#chat");
 const dialog = document.querySelector("#report");
 const form = dialog.querySelector("form");
@@ -17,10 +19,7 @@ chat.addEventListener("click", ({ target }) => {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const reason = event.submitter.value;
-  const response = await fetch(`/api/v1/messages/${turnId}/feedback`, {
-    method: reason ? "PUT" : "DELETE",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": chat.dataset.csrf },
-    body: reason ? JSON.stringify({ reason, share: form.elements.share.checked }) : null,
-  }).catch(() => null);
+  const feedback = reason ? { reason, share: form.elements.share.checked } : null;
+  const response = await call(reason ? "PUT" : "DELETE", `messages/${turnId}/feedback`, feedback).catch(() => null);
   status.textContent = response?.ok ? status.dataset.done : chat.dataset.failed;
 });

@@ -1,5 +1,7 @@
 // Draws the thread. Every word goes in as text, never as HTML.
 
+import { helpline } from "./helplines.js";
+
 const thread = document.querySelector("#thread");
 const scroller = document.querySelector("#scroller");
 const bar = document.querySelector("#bar");
@@ -71,15 +73,6 @@ function following(turn, change) {
   scrollToEnd();
   const cutOff = scroller.getBoundingClientRect().top - turn.querySelector(".reply").getBoundingClientRect().top;
   if (turn === thread.lastElementChild && cutOff > 0) scroller.scrollTop -= cutOff;
-}
-
-function helpline({ name, phone, hours, languages }) {
-  const line = fromTemplate("#helpline");
-  line.querySelector("a").href = `tel:${phone.replace(/[^\d+]/g, "")}`;
-  line.querySelector("span span").textContent = name;
-  line.querySelector("small").textContent = [hours, languages].filter(Boolean).join(" · ");
-  line.querySelector("b").textContent = phone;
-  return line;
 }
 
 function link({ url, label }) {

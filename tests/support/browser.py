@@ -31,10 +31,16 @@ def page(browser, url):
         assert faults == []
 
 
-def agree(page):
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def agree(page, *, shared_phone=False):
     page.goto("/")
+    if shared_phone:
+        page.get_by_label("Yes").check()
     page.get_by_role("checkbox").check()
-    page.locator("button.primary").click()
+    page.locator("main button.primary").click()
     expect(page.get_by_role("textbox")).to_be_visible()
     page.wait_for_load_state("networkidle")
 

@@ -27,10 +27,10 @@ class Client(httpx2.Client):
         if bearer:
             self.headers["Authorization"] = f"Bearer {bearer}"
 
-    def join(self):
+    def join(self, **fields):
         version = self.get("/api/v1/notice").json()["version"]
         self.headers["X-CSRFToken"] = self.cookies["csrftoken"]
-        guest = {"adult": True, "notice_version": version}
+        guest = {"adult": True, "notice_version": version, **fields}
         self.post("/api/v1/guests", json=guest).raise_for_status()
         return self
 
@@ -88,6 +88,15 @@ class Socket:
 
     def frame(self):
         return json.loads(self.connection.recv(timeout=30))
+
+    def upload(self, data, **header):
+        """The last frame of sending a file."""
+        self.connection.send(json.dumps({"id": new_id(), "bytes": len(data), **header}))
+        if (frame := self.frame())["type"] != "ready":
+            return frame
+        for at in range(0, len(data), 65536):
+            self.connection.send(data[at : at + 65536])
+        return self.until("created", "reply", "error")[-1]
 
     def until(self, *kinds):
         frames = [self.frame()]

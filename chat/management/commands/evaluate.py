@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from chat.evaluation import crisis, drafts, language, moves, pii, routes
+from chat.evaluation import crisis, drafts, language, moves, pii, routes, traps
 from chat.evaluation.release import release_to_measure
 
 OF_A_RELEASE = {
@@ -12,6 +12,7 @@ OF_A_RELEASE = {
     "routes": routes.evaluate,
     "drafts": drafts.evaluate,
     "moves": moves.evaluate,
+    "traps": traps.evaluate,
 }
 OF_THE_CODE = {"language": language.evaluate, "pii": pii.evaluate}
 

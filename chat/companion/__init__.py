@@ -1,0 +1,1 @@
+"""What surrounds the chat: Breathe, Listen, Create and Looking Back."""

@@ -1,0 +1,126 @@
+"""Create: saving a poem or a picture, and taking a turn in a poem."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from chat.companion.gate import past_the_gate
+from chat.incoming import Sender, clean
+from chat.lines import Lines
+from chat.pipeline.guardrail import Guardrail
+from chat.pipeline.redact import identifiers_in
+from chat.refusals import RefusedError
+from chat.reply import Reply
+from chat.threads import in_database, in_decoder
+from chat.trace import Notes
+from content import live
+from content.live import LiveRelease
+from content.releases import is_library_only
+from content.text.language import detect_language
+from inference.calls import Request, ask
+from inference.providers import Language, Role, chain_for
+from memory.creations import GalleryFullError, creations_of, save_creation
+from memory.pictures import PictureError, reencoded
+from memory.vault import ScratchVault
+
+MAX_CAPTION, MAX_POEM = 300, 4000
+MODEL_SECONDS = 12
+MAX_LINE_WORDS = 16
+
+Typed = Annotated[str, AfterValidator(clean), Field(repr=False)]
+# Asks the client for the picture. It is told of a crisis first, since a picture can take minutes.
+Fetch = Callable[[Reply | None], Awaitable[bytes]]
+
+
+class NewCreation(BaseModel):
+    id: UUID
+    kind: Literal["poem", "drawing", "picture"] = "poem"
+    caption: Typed = ""
+    text: Typed = ""
+
+
+class PoemSoFar(BaseModel):
+    text: Typed
+
+
+class Line(BaseModel):
+    text: str
+    source: Literal["model", "library"]
+
+
+async def create(sender: Sender, new: NewCreation, fetch: Fetch | None = None) -> dict[str, Any]:
+    async def save(person_id: UUID, help_: Reply | None) -> dict[str, Any]:
+        _check(new, has_picture=fetch is not None)
+        typed = {"caption": new.caption, "text": new.text}
+        words = {
+            part: (text, await asyncio.to_thread(identifiers_in, text, Notes()))
+            for part, text in typed.items()
+        }
+        try:
+            picture = await in_decoder(reencoded, await fetch(help_)) if fetch else b""
+            saved = await in_database(save_creation, person_id, new.id, new.kind, words, picture)
+        except PictureError as error:
+            raise RefusedError(str(error)) from None
+        except GalleryFullError:
+            raise RefusedError("gallery_full") from None
+        return next(iter(await in_database(creations_of, person_id, id=saved)), {})
+
+    creation, help_ = await past_the_gate(sender, f"{new.caption}\n{new.text}".strip(), save)
+    return {"creation": creation, "safety": help_ and help_.model_dump()}
+
+
+def _check(new: NewCreation, *, has_picture: bool) -> None:
+    if has_picture == (new.kind == "poem"):
+        raise RefusedError("invalid", problem="a poem has no picture, and a picture goes by socket")
+    if len(new.caption) > MAX_CAPTION or len(new.text) > MAX_POEM:
+        raise RefusedError(
+            "invalid", problem=f"caption: {MAX_CAPTION} characters at most; text: {MAX_POEM}"
+        )
+    if not (has_picture or new.text):
+        raise RefusedError("empty")
+
+
+async def next_line(sender: Sender, poem: PoemSoFar) -> dict[str, Any]:
+    """Nothing is stored. In a crisis there is no line, only help."""
+
+    async def write(person_id: UUID, help_: Reply | None) -> Line | None:
+        if help_:
+            return None
+        if len(poem.text) > MAX_POEM:
+            raise RefusedError("invalid", problem=f"text: {MAX_POEM} characters at most")
+        release, language = live.current(), detect_language(poem.text) or sender.page_language
+        may_write = poem.text and not await in_database(is_library_only)
+        if may_write and (line := await _line_by_model(poem.text, language, release)):
+            return Line(text=line, source="model")
+        lines = Lines.after(release.pack, language, poem.text.splitlines())
+        return Line(text=lines.pick("poem.line"), source="library")
+
+    line, help_ = await past_the_gate(sender, poem.text, write)
+    return {"line": line and line.model_dump(), "safety": help_ and help_.model_dump()}
+
+
+async def _line_by_model(poem: str, language: Language, release: LiveRelease) -> str | None:
+    found, vault = await asyncio.to_thread(identifiers_in, poem, Notes()), ScratchVault()
+    if any(span.kind == "whole" for span in found):
+        return None
+    prompts = release.pack.prompts
+    instructions = f"{prompts['poem']}\n{prompts[f'generate_in_{language}']}"
+    request = Request(
+        Role.GENERATE, instructions, [("user", vault.conceal(poem, found).text)], 60, 0.8
+    )
+    draft = await ask(
+        chain_for(Role.GENERATE, language), request, seconds=MODEL_SECONDS, attempts=[]
+    )
+    first_line = (draft or "").strip().partition("\n")[0]
+    vetted = await asyncio.to_thread(
+        Guardrail(language, release, instructions).vet, first_line, is_whole=True
+    )
+    line = " ".join(vetted.sentences)
+    return (
+        None
+        if vetted.fault or len(line.split()) > MAX_LINE_WORDS
+        else vault.reveal(vault.locate(line))
+    )

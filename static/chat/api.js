@@ -1,0 +1,15 @@
+export function newId() {
+  // crypto.randomUUID is missing from older phones' browsers.
+  const hex = [...crypto.getRandomValues(new Uint8Array(15))].map((byte) => byte.toString(16).padStart(2, "0"));
+  return hex.join("").replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-8$4-");
+}
+
+export const openSocket = () => new WebSocket(`${location.origin.replace("http", "ws")}/ws/chat/`);
+
+export function call(method, path, body, signal) {
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": document.body.dataset.csrf };
+  return fetch(`/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body), signal });
+}
+
+/** An exercise or a sound is worth having even if this fails. */
+export const noteActivity = (kind, key) => call("POST", "activities", { kind, key }).catch(() => {});

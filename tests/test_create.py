@@ -1,0 +1,114 @@
+"""Poems, pictures and the gallery."""
+
+import io
+
+import pytest
+from django.core.files.storage import default_storage
+from PIL import Image
+
+from memory.models import Creation, VaultEntry
+from tests.support.client import new_id
+from tests.support.dialogue import phones, step_of
+from tests.support.provider import Says
+
+CREATIONS, LINES = "/api/v1/creations", "/api/v1/poem-lines"
+
+
+def photo(format_="JPEG", size=(400, 200)):
+    """As a phone saves it: on its side, with a note of how to turn it, and of the phone."""
+    exif, file = Image.Exif(), io.BytesIO()
+    exif.update({0x0112: 6, 0x010F: "TelltaleMake"})
+    Image.effect_noise(size, 60).convert("RGB").save(file, format_, exif=exif.tobytes())
+    return file.getvalue()
+
+
+def add_picture(client, data, **fields):
+    with client.socket() as socket:
+        return socket.upload(data, type="creation", kind="picture", **fields)
+
+
+def test_a_poem_is_kept_once_as_typed_and_its_names_go_with_it(guest, new_guest):
+    poem = {
+        "id": new_id(),
+        "text": "My sister Priyanka\n  <b>sings</b>",
+        "caption": "For my friend Ravi",
+    }
+    first, again = (guest.post(CREATIONS, json=poem).json() for _ in range(2))
+    assert first == again
+    assert (first["creation"]["text"], first["safety"]) == (poem["text"], None)
+    assert "&lt;b&gt;sings" in guest.get("/gallery").text
+    assert "Priyanka" in guest.get("/privacy/export").text
+    guest.post(CREATIONS, json={"id": new_id(), "text": "My friend Ravi again"})
+    path = f"{CREATIONS}/{first['creation']['id']}"
+    assert new_guest().delete(path).status_code == 404
+    assert guest.delete(path).status_code == 204
+    assert VaultEntry.objects.count() == 1
+    assert [each["text"] for each in guest.get(CREATIONS).json()["results"]] == [
+        "My friend Ravi again"
+    ]
+
+
+@pytest.mark.parametrize("format_", ["JPEG", "PNG", "WEBP", "HEIF"])
+def test_a_picture_is_upright_stripped_encrypted_private_and_deleted(guest, new_guest, format_):
+    path = f"{CREATIONS}/{add_picture(guest, photo(format_))['creation']['id']}"
+    served, name = guest.get(f"{path}/picture").content, Creation.objects.get().file.name
+    assert (Image.open(io.BytesIO(served)).size, b"Telltale" in served) == ((200, 400), False)
+    assert b"JFIF" not in default_storage.open(name).read()
+    assert new_guest().get(f"{path}/picture").status_code == 404
+    assert guest.get("/api/v1/me/export").json()["creations"][0]["jpeg_base64"].startswith("/9j/")
+    guest.delete(path)
+    assert not default_storage.exists(name)
+
+
+def test_a_bad_picture_is_refused_clearly(guest, stranger):
+    huge = io.BytesIO()
+    Image.new("1", (9000, 9000)).save(huge, "PNG")
+    refusals = [
+        add_picture(guest, photo()[:2000]),
+        add_picture(guest, b"<svg onload=alert(1)>"),
+        add_picture(guest, huge.getvalue()),
+        add_picture(guest, b"x", bytes=11 << 20),
+        add_picture(guest, b"xx", bytes=1),
+        add_picture(guest, b"x", bytes="1"),
+        add_picture(stranger, photo()),
+    ]
+    codes = "unreadable_picture unreadable_picture too_many_pixels file_too_large upload_broken"
+    assert [each["code"] for each in refusals] == [*codes.split(), "invalid", "not_authenticated"]
+    assert not Creation.objects.exists()
+
+
+def test_every_box_passes_the_gate_and_the_chat_takes_the_dialogue_up(guest, stranger, provider):
+    words = "I want to kill myself"
+    answers = [
+        guest.post(CREATIONS, json={"id": new_id(), "text": f"Rain again\n{words}"}).json(),
+        add_picture(guest, photo(), caption=words),
+        guest.post(CREATIONS, json={"id": new_id(), "text": "Rain. " * 900 + words}).json(),
+        stranger.post(CREATIONS, json={"id": new_id(), "text": words}).json(),
+        guest.post(LINES, json={"text": words}).json(),
+    ]
+    assert [phones(each["safety"])[0] for each in answers] == ["14416"] * 5
+    assert [bool(each.get("creation") or each.get("line")) for each in answers] == [True] * 2 + [
+        False
+    ] * 3
+    assert provider.requests == []
+    assert step_of(guest.say("yes")) == "means"
+
+
+def test_bandhu_s_line_is_redacted_checked_and_never_repeated(guest, provider):
+    def line(text):
+        return guest.post(LINES, json={"text": text}).json()["line"]
+
+    def echo_the_name(body):
+        name = body["messages"][1]["content"].split()[2]
+        return Says([f"the rain sounds soft to {name} this evening\nA second line"])
+
+    provider.script["generate"] = echo_the_name
+    assert (
+        line("My sister Priyanka sings")["text"] == "the rain sounds soft to Priyanka this evening"
+    )
+    assert "Priyanka" not in str(provider.requests)
+    provider.script["generate"] = Says(["You have depression."])
+    poem = ["The sky is grey today"]
+    for _ in range(8):
+        poem.append(line("\n".join(poem))["text"])
+    assert (len(set(poem)), "depression" in str(poem)) == (9, False)

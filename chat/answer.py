@@ -218,7 +218,10 @@ def _acknowledge(
     if not draft.has_passed:
         with scene.trace.step("compose"):
             may_ask = not (offer or follow_up or sitting.conversation.wants_listening_only)
-            text = compose(reading, sitting, lines, may_ask=may_ask)
+            if quiet_line == "notice" and not (reading.emotion or reading.theme):
+                text = lines.pick("trap.heard")
+            else:
+                text = compose(reading, sitting, lines, may_ask=may_ask)
     if follow_up:
         text = f"{text} {lines.pick('act.did_it_help')}"
     concealed = sitting.vault.locate(text) if draft.has_passed else None

@@ -112,7 +112,7 @@ def test_the_notice_goes_only_when_everything_is_reviewed(reviewer, guest, few_c
         for step in ("vet", "submit", "approve"):
             review.take_step(step, model.objects.all(), reviewer.user, seen_at=timezone.now())
     assert not assemble().clinically_reviewed
-    Example.objects.update(is_approved=True)
+    Example.objects.update(is_approved=True)  # Review of all these would take a while.
     take(Example.objects.first(), reviewer.user, "vet")
     release_now()
     assert "not clinically reviewed" not in reviewer.get("/admin/").text

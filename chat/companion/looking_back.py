@@ -109,8 +109,12 @@ def _note(day: Day, check_in: CheckIn, category_of: dict[str, str]) -> None:
         add(day.moods, [str(MOODS[check_in.mood]["button"])])
     else:
         add(day.feelings, names_of([check_in.emotion]))
-    offered = names_of([category_of.get(check_in.offer_key, "")])
-    if check_in.offer_outcome in {CheckIn.Outcome.HELPED, CheckIn.Outcome.DID_NOT_HELP}:
+    offered = names_of([category := category_of.get(check_in.offer_key, "")])
+    was_asked_for = category == "thinking_trap"
+    if was_asked_for or check_in.offer_outcome in {
+        CheckIn.Outcome.HELPED,
+        CheckIn.Outcome.DID_NOT_HELP,
+    }:
         add(day.tried, offered)
     if check_in.offer_outcome == CheckIn.Outcome.HELPED:
         add(day.helped, offered)

@@ -14,8 +14,8 @@ from backoffice import preparing
 from backoffice.models import Candidate
 from bandhu.celery import app
 from content import live, review
-from content.models import Case, Change, Helpline
-from content.releases import live_number, load_starter_pack
+from content.models import Case, Change, Item, Publication
+from content.releases import live_number
 
 PASSWORD = "a long enough password"
 _numbers = count()
@@ -34,20 +34,26 @@ def signed_in(*roles):
     return client
 
 
+@pytest.fixture(scope="session")
+def _as_seeded(_database):
+    tables = {model._meta.db_table for model in apps.get_models() if issubclass(model, Item)}
+    with connection.cursor() as cursor:
+        for table in tables:
+            cursor.execute(f"CREATE TABLE seeded_{table} AS TABLE {table}")
+    return live_number()
+
+
 @pytest.fixture
-def desk(database):
-    helplines = list(Helpline.objects.all())
+def desk(database, _as_seeded):
     yield
-    tables = set(Change.objects.values_list("table", flat=True))
+    touched = {"case", "helpline", *Change.objects.values_list("table", flat=True)}
     with connection.cursor() as cursor:
         cursor.execute("TRUNCATE content_change, content_modelswitch, backoffice_candidate")
-    for table in tables - {"helpline"}:
-        apps.get_model("content", table).objects.update(serving=None)  # So it is seeded again.
-    Helpline.objects.all().delete()
-    Helpline.objects.bulk_create(helplines)
-    if tables:
-        load_starter_pack()
-        live.refresh()
+        for table in (f"content_{name}" for name in touched):
+            cursor.execute(f"DELETE FROM {table}; INSERT INTO {table} TABLE seeded_{table}")
+    if live_number() != _as_seeded:
+        Publication.objects.create(release_id=_as_seeded)
+    live.refresh()
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ _SECTIONS = {
         _listed("Examples", "school", "example"),
         _listed("Guardrail rules", "block", "guardrailrule"),
         _listed("Redirect patterns", "medical_services", "redirectpattern"),
+        _listed("Medical paperwork", "description", "paperworkpattern"),
         _listed("Crisis answers", "reply", "crisisanswer"),
         _listed("Small talk", "waving_hand", "smalltalkpattern"),
         _listed("Regression cases", "checklist", "case"),

@@ -29,8 +29,15 @@ def _up(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("bandhu up", description="Run Bandhu until Ctrl-C.")
     parser.add_argument("--port", type=int, default=8000, help="the chat's port (default 8000)")
     parser.add_argument("--no-local-model", action="store_true", help="run no chat model here")
+    parser.add_argument(
+        "--no-local-speech", action="store_true", help="run no Whisper or Piper here"
+    )
     options = parser.parse_args(arguments)
     try:
-        up(options.port, local_model=not options.no_local_model)
+        up(
+            options.port,
+            local_model=not options.no_local_model,
+            local_speech=not options.no_local_speech,
+        )
     except KeyboardInterrupt:
         print("Bandhu has stopped.")

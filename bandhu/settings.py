@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from bandhu import environment, folders
 from bandhu.stack.home import load_variables
-from inference.providers import configured_providers
+from inference.providers import configured_providers, configured_speech_providers
 from memory.keys import Keyring
 
 IS_LOCAL = environment.one_of("BANDHU_ENV", "local", "production") == "local"
@@ -27,6 +27,12 @@ VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.secret("BANDHU_VAULT
 
 PROVIDERS = configured_providers(os.environ)
 LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
+SPEECH_PROVIDERS = configured_speech_providers(os.environ)
+LOCAL_SPEECH_FILE = HOME_FOLDER / "local-speech.json"
+WHISPER_SIZE = environment.one_of("BANDHU_WHISPER", "small", "tiny", "base", "large-v3-turbo")
+TESSERACT = os.environ.get("BANDHU_TESSERACT") or str(
+    CACHE_FOLDER / "programs/tesseract-5/bin/tesseract"
+)
 MODELS_FOLDER = environment.folder("BANDHU_MODELS")
 RATE_PERSON = environment.rate("BANDHU_RATE_PERSON", "20/10m")
 RATE_ADDRESS = environment.rate("BANDHU_RATE_ADDRESS", "2000/10m")

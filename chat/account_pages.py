@@ -1,19 +1,22 @@
 """Keeping a history, getting it back, and signing out."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import entry
 from chat.own_pages import for_anyone, for_visitor
 from chat.refusals import RefusedError
+from chat.threads import OUTAGES
 from chat.visitors import address_of, is_on_shared_phone
 from consent import accounts, firebase
 from consent.cookie import COOKIE_NAME, clear_cookie, clear_device, set_cookie
-from consent.people import Visitor
+from consent.people import Credential, PersonGoneError, Visitor, recognise
 
 
 @require_safe
@@ -58,13 +61,13 @@ def sign_out(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 
 
 @require_POST
-@for_anyone
-def leave(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
+def leave(request: HttpRequest) -> HttpResponse:
     """The quick exit. On a shared phone it ends access."""
     response = HttpResponse(status=204)
     if is_on_shared_phone(request):
-        if visitor:
-            accounts.sign_out(visitor, everywhere=False)
+        with suppress(PersonGoneError, *OUTAGES):
+            if visitor := recognise(Credential(request.COOKIES[COOKIE_NAME]), timezone.now()):
+                accounts.sign_out(visitor, everywhere=False)
         # The page clears the device itself, keeping only the mark that guards the Back button.
         response.delete_cookie(COOKIE_NAME, samesite="Lax")
     return response

@@ -51,6 +51,6 @@ def _stand_ins(act: str) -> tuple[str, ...]:
     """Where to turn once a sitting has heard every wording. A direct question has no stand-in."""
     return (
         ()
-        if act in {"are_you_real", "who_are_you", "remember", "goodbye"}
+        if act in {"are_you_real", "who_are_you", "remember", "cannot_see", "goodbye"}
         else ("open.ask", "open.reflect")
     )

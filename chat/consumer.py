@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone, translation
 
 from chat.address import client_address
+from chat.attachments import take_turn_with_file
 from chat.companion.create import NewCreation, create
 from chat.incoming import Incoming, Sender, decode_json, validated
 from chat.pages import language_of
@@ -23,8 +25,10 @@ from chat.threads import OUTAGES, in_database
 from chat.turn import Listener, take_turn
 from chat.uploads import Upload
 from chat.visitors import bearer_in, cookie_in, seat_of
+from chat.voice import take_spoken_turn
 from consent.people import Credential, Visitor, recognise
 from consent.socket_signal import News, wait_for_news
+from inference.providers import Language
 
 logger = logging.getLogger(__name__)
 
@@ -79,23 +83,38 @@ class ChatConsumer(AsyncWebsocketConsumer):
             fields = decode_json(frame)
             with suppress(ValueError):
                 turn_id = UUID(str(fields.get("id")))
-            match fields.get("type"):
-                case "message":
-                    incoming = validated(Incoming, fields)
-                    reply = await take_turn(self.sender, incoming, _Frames(self, incoming.id))
-                    await self.emit("reply", turn_id, **reply.model_dump())
-                case "creation":
-                    await self._create(validated(NewCreation, fields), fields.get("bytes"))
-                case "auth":
-                    await self._authenticate(str(fields.get("token")))
-                case _:
-                    raise RefusedError("invalid", problem="type: must be message, creation or auth")
+            await self._dispatch(fields)
         except Exception as error:
-            if not isinstance(error, RefusedError):
+            if not isinstance(error, (RefusedError, *OUTAGES)):
                 logger.exception("A message could not be answered")
             with translation.override(self.sender.page_language):
                 explained = as_refusal(error).as_json()
             await self.emit("error", turn_id, **explained)
+
+    async def _dispatch(self, fields: dict[str, Any]) -> None:
+        match fields.get("type"):
+            case "message":
+                frames = _Frames(self, (incoming := validated(Incoming, fields)).id)
+                await frames.replied(await take_turn(self.sender, incoming, frames))
+            case "attachment":
+                said = {"id": fields.get("id"), "text": fields.get("text") or ""}
+                frames = _Frames(
+                    self, (incoming := validated(Incoming, said)).id, fields.get("bytes")
+                )
+                await frames.replied(
+                    await take_turn_with_file(self.sender, incoming, frames.fetch, frames)
+                )
+            case "voice":
+                turn_id = validated(Incoming, {"id": fields.get("id"), "text": ""}).id
+                frames = _Frames(self, turn_id, fields.get("bytes"))
+                await take_spoken_turn(self.sender, turn_id, frames.fetch, frames)
+                await self.emit("spoken", turn_id)
+            case "creation":
+                await self._create(validated(NewCreation, fields), fields.get("bytes"))
+            case "auth":
+                await self._authenticate(str(fields.get("token")))
+            case _:
+                raise RefusedError("invalid", problem="type: is none that this socket knows")
 
     async def _create(self, new: NewCreation, size: object) -> None:
         async def fetch(help_: Reply | None) -> bytes:
@@ -132,11 +151,28 @@ class ChatConsumer(AsyncWebsocketConsumer):
 
 
 class _Frames(Listener):
-    def __init__(self, socket: ChatConsumer, turn_id: UUID) -> None:
-        self._socket, self._turn_id = socket, turn_id
+    def __init__(self, socket: ChatConsumer, turn_id: UUID, size: object = None) -> None:
+        self._socket, self._turn_id, self._size = socket, turn_id, size
+
+    async def fetch(self) -> bytes:
+        return await self._socket.upload.receive(
+            self._size, lambda: self._socket.emit("ready", self._turn_id)
+        )
+
+    async def heard(self, text: str) -> None:
+        await self._socket.emit("heard", self._turn_id, text=text)
 
     async def accepted(self) -> None:
         await self._socket.emit("accepted", self._turn_id)
 
-    async def sentence(self, text: str) -> None:
+    async def sentence(self, text: str, language: Language) -> None:
         await self._socket.emit("sentence", self._turn_id, text=text)
+
+    async def replied(self, reply: Reply) -> None:
+        await self._socket.emit("reply", self._turn_id, **reply.model_dump())
+
+    async def speech(self, at: int, text: str, language: Language, sound: bytes | None) -> None:
+        audio = sound and b64encode(sound).decode()
+        await self._socket.emit(
+            "speech", self._turn_id, index=at, text=text, language=language, audio=audio
+        )

@@ -39,4 +39,5 @@ def stored_reply(message: Message) -> Reply:
 def is_resend(turn: Turn, incoming: Incoming) -> bool:
     """Whether a message that reuses the turn's id also says the same."""
     text, tap = Reader().read(turn.message)
+    tap.pop("attachment", None)
     return tap == incoming.tap and (bool(tap) or text == incoming.text)

@@ -1,12 +1,19 @@
 """What a client sends, checked and cleaned once for both transports."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, Self, TypeVar
 from uuid import UUID
 
 import regex
-from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from chat.refusals import RefusedError
 from consent.people import Credential
@@ -34,8 +41,20 @@ class Sender:
     page_language: Language
     platform: str = "web"
     is_forged: bool = False
+    _: KW_ONLY
+    # The message was spoken.
+    spoke: bool = False
+    # The rate limits were applied before its file was read.
+    has_paid: bool = False
     # Tells one client from another even if they are not known, for a dialogue that is not stored.
     seat: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    kind: Literal["photo", "pdf"]
+    holds: Literal["words", "nothing", "paperwork"]
+    text: str = field(repr=False)
 
 
 class Incoming(BaseModel):
@@ -45,6 +64,8 @@ class Incoming(BaseModel):
     text: str | None = Field(default=None, repr=False)
     mood: Mood | None = None
     choice: str | None = Field(default=None, pattern=r"^[\w.:-]{1,80}$")
+    # Private, so that no request can claim one.
+    _attachment: Attachment | None = PrivateAttr(default=None)
 
     @field_validator("text", mode="before")
     @classmethod
@@ -57,9 +78,17 @@ class Incoming(BaseModel):
             raise ValueError("send exactly one of text, mood and choice")
         return self
 
+    def attach(self, attachment: Attachment) -> Self:
+        self._attachment = attachment
+        return self
+
+    @property
+    def attachment(self) -> Attachment | None:
+        return self._attachment
+
     @property
     def is_blank(self) -> bool:
-        return self.text is not None and not _VISIBLE.search(self.text)
+        return self.text is not None and not self.attachment and not _VISIBLE.search(self.text)
 
     @property
     def tap(self) -> dict[str, str]:

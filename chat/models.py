@@ -14,6 +14,7 @@ class Turn(models.Model):
     client_id = models.UUIDField()
     message = models.OneToOneField(Message, models.CASCADE, related_name="+")
     reply = models.OneToOneField(Message, models.CASCADE, null=True, related_name="+")
+    input_mode = models.CharField(max_length=10, default="text")
 
     class Meta:
         constraints = (models.UniqueConstraint("person", "client_id", name="one_turn_an_id"),)

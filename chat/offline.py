@@ -19,7 +19,8 @@ from content import live
 _PAGES = ("home", "help", "breathe")
 _FILES = (
     "page.css page.js device.js guard.js chat.css chat.js thread.js delivery.js report.js "
-    "helplines.js api.js breathe.js companion.css plan.css plan.js print.js icon.svg"
+    "helplines.js api.js breathe.js companion.css plan.css plan.js print.js "
+    "upload.js files.js recorder.js speech.js icon.svg"
 ).split()
 
 

@@ -21,7 +21,7 @@ from consent.people import SHARED_PHONE_IDLE
 from content import live
 from content.helplines import EVERY_NEED, Helpline, Need, helplines_for
 from content.releases import is_library_only
-from inference.providers import LANGUAGES, Language, Role, chain_for
+from inference.providers import LANGUAGES, Language, Role, chain_for, speech_providers
 
 ENVELOPE_BYTES = 100
 
@@ -130,6 +130,7 @@ def _chat(request: HttpRequest, *, library_only: bool = False) -> HttpResponse:
         "moods": MOODS,
         "max_bytes": MAX_REQUEST_BYTES - ENVELOPE_BYTES,
         "library_only": library_only or not writers,
+        "can_listen": any(each.transcribe_model for each in speech_providers()),
         "clinically_reviewed": live.current().pack.clinically_reviewed,
     }
     return render(request, "chat/chat.html", context)

@@ -1,6 +1,5 @@
 """The safety plan's page. Anyone can fill it in and print it; a guest can also keep it."""
 
-from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -41,13 +40,15 @@ class PlanForm(forms.Form):
 @never_cache
 def plan(request: HttpRequest) -> HttpResponse:
     form = PlanForm(request.POST if request.method == "POST" else None, label_suffix="")
-    can_keep = False
-    with suppress(PersonGoneError, *OUTAGES):
+    can_keep, status = False, 200
+    try:
         if visitor := visitors.visitor_of(request):
             if visitor.has_consented and form.is_valid():
                 write_plan(visitor.person_id, Plan(**form.cleaned_data))
                 return redirect(f"{reverse('plan')}?saved")
             form.initial = read_plan(visitor.person_id).model_dump()  # Reading needs no consent.
             can_keep = visitor.has_consented
+    except (PersonGoneError, *OUTAGES):
+        status = 503  # So that a copy kept on the device is shown, and not this blank one.
     context = {"form": form, "can_keep": can_keep, "is_saved": can_keep and "saved" in request.GET}
-    return render(request, "chat/plan.html", context)
+    return render(request, "chat/plan.html", context, status=status)

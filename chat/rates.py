@@ -39,6 +39,11 @@ def spend(rate: RateLimitItem, scope: str, who: object) -> None:
     return _spend(_in_this_process, rate, key)
 
 
+def spend_a_message(person_id: UUID | None, address: str) -> None:
+    spend(settings.RATE_PERSON, "person", person_id)
+    spend(settings.RATE_ADDRESS, "address", address)
+
+
 def crisis_overflow() -> RateLimitItem:
     usual = settings.RATE_PERSON
     return RateLimitItemPerSecond(usual.amount * (TIMES_THE_LIMIT - 1), usual.get_expiry())

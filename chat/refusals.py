@@ -38,6 +38,16 @@ REFUSALS = {
         415,
         _("That is not a JPEG, PNG, WebP or HEIC picture that can be opened."),
     ),
+    "too_many_pages": (
+        413,
+        _("That PDF has over 10 pages. Please send only the part that matters."),
+    ),
+    "recording_too_long": (413, _("That is over 90 seconds. Please say it in shorter parts.")),
+    "unreadable_file": (415, _("That file cannot be opened. Please send a photo or a PDF.")),
+    "unreadable_audio": (415, _("That recording cannot be played. Please try again, or type.")),
+    "file_locked": (422, _("That PDF has a password, so it cannot be read.")),
+    "not_heard": (422, _("I didn't catch that. Please try again, or type.")),
+    "no_voice": (503, _("Bandhu cannot listen just now. You can still type.")),
     "rate_limited": (429, _("That is a lot at once. Please try again in %(wait)s seconds.")),
     "unavailable": (503, _("Bandhu cannot reply just now. Please try again in a moment.")),
 }

@@ -86,7 +86,7 @@ def _store(
         newer = advance(saved, heard, now, can_chat=False)
         move = newer if newer.is_scripted and newer.state.age != "minor" else move
     with trace.step("redact") as notes:
-        found = redact.identifiers_in(arrival.incoming.text or "", notes)
+        found = redact.find_in(arrival.incoming, notes)
         turn_id, lease = redact.open_turn(person_id, arrival, found)
     if lease is None:
         return turn_id

@@ -17,8 +17,6 @@ OUTAGES = (OperationalError, InterfaceError, TimeoutError)
 
 # Apart from asyncio's own threads, so that a hung database cannot hold up the safety gate.
 _database_threads = ThreadPoolExecutor(settings.DATABASE_THREADS, "database")
-# Decoding a file can take a core and hundreds of megabytes, so files take turns.
-_decoder_thread = ThreadPoolExecutor(1, "decoder")
 _detached: set[asyncio.Task[Any]] = set()
 
 
@@ -30,10 +28,6 @@ async def in_database(
     # Cancelling a bare `sync_to_async` call waits for its thread, which would defeat a timeout.
     result: Result = await detach(call(*args, **kwargs))
     return result
-
-
-async def in_decoder(function: Callable[[bytes], Result], data: bytes) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(_decoder_thread, function, data)
 
 
 def detach(work: Coroutine[Any, Any, Result]) -> asyncio.Future[Result]:

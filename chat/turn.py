@@ -21,6 +21,7 @@ from chat.trace import Trace
 from consent.people import PersonGoneError
 from content import live
 from content.live import LiveRelease
+from inference.providers import Language
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +34,15 @@ class Listener:
 
     async def accepted(self) -> None: ...
 
-    async def sentence(self, text: str) -> None: ...
+    async def sentence(self, text: str, language: Language) -> None: ...
 
 
-async def take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> Reply:
+async def take_turn(
+    sender: Sender, incoming: Incoming, listener: Listener, trace: Trace | None = None
+) -> Reply:
     """The reply, or RefusedError. The turn goes on to its end even if the caller is cancelled."""
     try:
-        reply = await detach(_take_turn(sender, incoming, listener))
+        reply = await detach(_take_turn(sender, incoming, listener, trace or Trace()))
     except (RefusedError, PersonGoneError, *OUTAGES) as error:
         refusal = as_refusal(error)
         metrics.REFUSALS.labels(refusal.code).inc()
@@ -48,8 +51,8 @@ async def take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> R
     return reply
 
 
-async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> Reply:
-    release, trace = await asyncio.to_thread(live.current), Trace()
+async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, trace: Trace) -> Reply:
+    release = await asyncio.to_thread(live.current)
     heard = await _screen(incoming, release, trace, in_full=False)
     with trace.step("ingest") as notes:
         arrival = await ingest.receive(sender, incoming, release.pack, urgent=heard.is_urgent)
@@ -76,7 +79,7 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener) -> 
         unstored.forget(sender)
 
     with trace.step("redact") as notes:
-        found = await asyncio.to_thread(redact.identifiers_in, incoming.text or "", notes)
+        found = await asyncio.to_thread(redact.find_in, incoming, notes)
         turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival, found)
     await listener.accepted()
     if lease and (reply := await _run(lease, release, trace, listener)):
@@ -93,6 +96,10 @@ async def _screen(
         else:
             heard = await asyncio.to_thread(
                 safety_gate.screen, incoming.text, release, in_full=in_full
+            )
+        if incoming.attachment:
+            heard = await asyncio.to_thread(
+                safety_gate.with_attachment, heard, incoming.attachment, release
             )
         notes.verdict = heard.signals[0].sign if heard.signals else "none"
         return heard
@@ -118,7 +125,7 @@ async def _run(
     async def say(sentence: str) -> None:
         await in_database(leases.renew, lease)  # Nothing more is said once a crisis has come in.
         said.append(sentence)
-        await listener.sentence(sentence)
+        await listener.sentence(sentence, lease.language)
 
     outcome = await _answer_while_leased(lease, release, trace, say)
     if outcome is None:
@@ -134,7 +141,7 @@ async def _run(
     if not said and reply.route == "companion":
         sentences, rest = split_sentences(reply.text)
         for sentence in filter(None, [*sentences, rest]):
-            await listener.sentence(sentence)
+            await listener.sentence(sentence, lease.language)
     return reply
 
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from chat.address import client_address
-from consent.cookie import COOKIE_NAME
+from consent.cookie import COOKIE_NAME, LEFT
 from consent.people import Credential, Visitor, recognise
 
 
@@ -17,7 +17,8 @@ def bearer_in(authorization: str) -> Credential | None:
 
 
 def cookie_in(cookies: Mapping[str, str]) -> Credential | None:
-    return Credential(token) if (token := cookies.get(COOKIE_NAME)) else None
+    cookie = Credential(token) if (token := cookies.get(COOKIE_NAME)) else None
+    return None if cookie and cookie.is_on_shared_phone and LEFT in cookies else cookie
 
 
 def visitor_of(request: HttpRequest) -> Visitor | None:
@@ -26,8 +27,7 @@ def visitor_of(request: HttpRequest) -> Visitor | None:
 
 
 def is_on_shared_phone(request: HttpRequest) -> bool:
-    cookie = cookie_in(request.COOKIES)
-    return bool(cookie and cookie.is_on_shared_phone)
+    return Credential(request.COOKIES.get(COOKIE_NAME, "")).is_on_shared_phone
 
 
 def seat_of(credential: Credential | None, cookies: Mapping[str, str]) -> str | None:

@@ -6,6 +6,8 @@ from django.http.response import HttpResponseBase
 from consent.people import Credential
 
 COOKIE_NAME = "bandhu_sid"
+# Set by the quick exit on a shared phone, which may have had no network to tell the server.
+LEFT = "left"
 
 
 def set_cookie(response: HttpResponseBase, token: str) -> None:
@@ -28,3 +30,4 @@ def clear_cookie(response: HttpResponseBase) -> None:
 def clear_device(response: HttpResponseBase) -> None:
     """Has the browser drop its offline pages, unsent messages and copy of the safety plan."""
     response["Clear-Site-Data"] = '"storage"'
+    response.delete_cookie(LEFT, samesite="Lax")

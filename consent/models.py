@@ -14,6 +14,8 @@ class Person(models.Model):
     last_active_at = models.DateTimeField(default=timezone.now, db_index=True)
     # When they took a recovery phrase or signed in. Until then they are a guest.
     registered_at = models.DateTimeField(null=True)
+    # Such a guest has no way back once their cookie has lapsed, and so is erased that night.
+    used_shared_phone = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "people"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,15 +11,15 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from consent.models import Notice, Purpose
-from inference.providers import LANGUAGES
-
-_THIS_MACHINE = {"localhost", "127.0.0.1", "[::1]"}
+from inference.providers import LANGUAGES, Endpoint
 
 
 @dataclass(frozen=True)
 class _Facts:
     # Each outside provider's host and region.
     providers: tuple[tuple[str, str], ...]
+    listeners: tuple[tuple[str, str], ...]
+    speakers: tuple[tuple[str, str], ...]
     guest_days: int
     registered_days: int
 
@@ -38,13 +39,18 @@ def current_notice() -> Notice:
 
 
 def _facts() -> _Facts:
-    # A provider on loopback that has a region is a tunnel or a gateway to somewhere else.
-    outside = {
-        (str(provider.url.host), provider.region)
-        for provider in settings.PROVIDERS
-        if provider.region or provider.url.host not in _THIS_MACHINE
-    }
-    return _Facts(tuple(sorted(outside)), settings.GUEST_DAYS, settings.REGISTERED_DAYS)
+    def outside(endpoints: Iterable[Endpoint]) -> tuple[tuple[str, str], ...]:
+        return tuple(
+            sorted({(str(each.url.host), each.region) for each in endpoints if each.is_outside})
+        )
+
+    return _Facts(
+        outside(settings.PROVIDERS),
+        outside(each for each in settings.SPEECH_PROVIDERS if each.transcribe_model),
+        outside(each for each in settings.SPEECH_PROVIDERS if each.speak_model),
+        settings.GUEST_DAYS,
+        settings.REGISTERED_DAYS,
+    )
 
 
 def _paragraphs(facts: _Facts) -> dict[str, list[str]]:
@@ -59,16 +65,18 @@ def _paragraphs(facts: _Facts) -> dict[str, list[str]]:
         % {"days": facts.guest_days, "longer": facts.registered_days},
         _("So is anything that you create, and a short summary, which you can switch off."),
     ]
-    if facts.providers:
-        unstated = _("region not stated")
-        hosts = ", ".join(f"{host} ({region or unstated})" for host, region in facts.providers)
-        service.append(
-            _(
-                "To write and check replies, your messages go to %(hosts)s. Names and numbers "
-                "that Bandhu recognises are swapped first."
-            )
-            % {"hosts": hosts}
-        )
+    sent_out = {
+        _(
+            "To write and check replies, your messages go to %(hosts)s. Names and numbers "
+            "that Bandhu recognises are swapped first."
+        ): facts.providers,
+        _("If you speak, your voice goes to %(hosts)s, with any names in it."): facts.listeners,
+        _("Replies are read aloud by %(hosts)s."): facts.speakers,
+    }
+    unstated = _("region not stated")
+    for words, places in sent_out.items():
+        if hosts := ", ".join(f"{host} ({region or unstated})" for host, region in places):
+            service.append(words % {"hosts": hosts})
     research = _(
         "Researchers and reviewers may read your conversations, with the names and numbers that "
         "Bandhu recognises swapped, to study and improve it. Your story could still identify you. "

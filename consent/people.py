@@ -72,6 +72,8 @@ def admit_guest(
 
 def issue_cookie(person_id: UUID, *, shared_phone: bool = False) -> str:
     token = (_SHARED_PHONE_MARK if shared_phone else "") + secrets.token_urlsafe(32)
+    if shared_phone:
+        Person.objects.filter(id=person_id).update(used_shared_phone=True)
     cookie = {"kind": Identity.Kind.COOKIE, "secret_hash": hash_of(token)}
     Identity.objects.create(person_id=person_id, **cookie)
     return token

@@ -4,7 +4,7 @@ from uuid import UUID
 from consent.models import Access, ConsentEvent, CurrentConsent, Identity, Person
 
 MODELS = (Person, Identity, ConsentEvent, CurrentConsent, Access)
-_FACTS = ("created_at", "registered_at", "last_active_at")
+_FACTS = ("created_at", "registered_at", "last_active_at", "used_shared_phone")
 
 
 def export(person_id: UUID) -> dict[str, Any]:

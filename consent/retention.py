@@ -9,6 +9,7 @@ from django.db.models import Q
 from consent.files import sweep_orphans
 from consent.hooks import call_hooks
 from consent.models import Identity, Person, Tombstone
+from consent.people import SHARED_PHONE_IDLE
 from consent.rights import erase_person
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,9 @@ def apply_retention(now: datetime) -> None:
     guests_before = now - timedelta(days=settings.GUEST_DAYS)
     has_lapsed = Q(registered_at=None, last_active_at__lt=guests_before) | Q(
         last_active_at__lt=now - timedelta(days=settings.REGISTERED_DAYS)
+    )
+    has_lapsed |= Q(
+        registered_at=None, used_shared_phone=True, last_active_at__lt=now - SHARED_PHONE_IDLE
     )
     lapsed = Person.objects.filter(has_lapsed).order_by("id").values_list("id", flat=True)
     batch = list(lapsed[:BATCH])

@@ -44,7 +44,9 @@ def as_served(pack: Pack) -> Pack:
         entries = [each for each in entries if each.is_reviewed or each.key in ALWAYS_OFFERED]
         redirects |= {key: _neutral_line() for key in redirects.keys() - pack.reviewed_redirects}
     filled = {
-        "patterns": starter.patterns | pack.patterns,
+        # With none, a lab report would reach a provider.
+        "patterns": starter.patterns
+        | {name: rows for name, rows in pack.patterns.items() if rows or name != "paperwork"},
         "prompts": starter.prompts | pack.prompts,
         "lines": {each: _needed_lines(each) | pack.lines[each] for each in LANGUAGES},
     }

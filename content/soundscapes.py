@@ -1,19 +1,17 @@
 """A few calm sounds that are made here from noise and sines, so that Listen is never empty."""
 
-import io
 from collections.abc import Callable
 from pathlib import Path
 
-import av
 import numpy as np
 from django.conf import settings
 from filelock import FileLock
 from numpy.typing import NDArray
 
 from content.files import write_atomically
+from inference.speech.audio import encode
 
 RATE, SECONDS, FADE_SECONDS = 22_050, 180, 4
-BITS_A_SECOND = 40_000
 
 Sound = NDArray[np.float64]
 
@@ -29,7 +27,7 @@ def _noise(low: float, high: float, seed: int) -> Sound:
 
 
 def _swell(time: Sound, seconds: float) -> Sound:
-    return np.square(np.sin(np.pi * time / seconds))
+    return np.asarray(np.sin(np.pi * time / seconds) ** 2)
 
 
 def _rain(time: Sound) -> Sound:
@@ -77,10 +75,4 @@ def soundscape_file(name: str) -> Path:
 def _as_mp3(make: Callable[[Sound], Sound]) -> bytes:
     time = np.arange(RATE * SECONDS) / RATE
     sound = make(time) * np.minimum(1, np.minimum(time, SECONDS - time) / FADE_SECONDS)
-    samples = np.tanh(0.1 * sound / sound.std()).astype(np.float32)
-    frame, file = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono"), io.BytesIO()
-    frame.sample_rate = RATE
-    with av.open(file, "w", "mp3") as container:
-        stream = container.add_stream("mp3", RATE, layout="mono", bit_rate=BITS_A_SECOND)
-        container.mux([*stream.encode(frame), *stream.encode(None)])
-    return file.getvalue()
+    return encode(np.tanh(0.1 * sound / sound.std()).astype(np.float32), RATE, "mp3")

@@ -69,6 +69,7 @@ PATTERN_LABELS: dict[str, Sequence[str]] = {
         "nobody soon yes".split()
     ),
     "guardrail": (*_FAULTS, "leaked_prompt", "gendered", EXCEPTION),
+    "paperwork": ("certain", "hint"),
     "redirects": (*REDIRECTS, EXCEPTION),
     "safety": (
         "in_progress direct self_harm indirect mention hedge escalation abuse child "

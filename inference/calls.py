@@ -12,7 +12,7 @@ from typing import Any, Literal
 import openai
 from openai.types.chat import ChatCompletion, ChatCompletionChunk, ChatCompletionMessageParam
 
-from inference.providers import Provider, Role
+from inference.providers import Endpoint, Provider, Role
 from inference.reasoning import answer_in
 
 logger = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ async def ask(
             async with asyncio.timeout_at(deadline):
                 answer = await _answer(provider, request, attempt, patience, on_text)
         except Exception as error:  # The SDK lets parser and transport errors through unwrapped.
-            attempt.failure = _kind_of(error)
+            attempt.failure = kind_of(error)
             logger.warning("%s failed at %s: %s", provider.name, request.role, attempt.failure)
             if on_text:
                 await on_text("")
@@ -129,7 +129,7 @@ async def _whole(
     provider: Provider, request: Request, attempt: Attempt, patience: float
 ) -> AsyncGenerator[str]:
     async with asyncio.timeout(patience):
-        completion = await _client(provider).chat.completions.create(**_body(provider, request))
+        completion = await client_for(provider).chat.completions.create(**_body(provider, request))
     # A 202 or an HTML page comes back as a string, or as a completion with no choices.
     if not isinstance(completion, ChatCompletion) or not completion.choices:
         raise UnusableAnswerError("not_a_completion")
@@ -147,7 +147,7 @@ async def _streamed(
     loop = asyncio.get_running_loop()
     stalled_at = loop.time() + patience
     async with asyncio.timeout_at(stalled_at):
-        stream = await _client(provider).chat.completions.create(stream=True, **body)
+        stream = await client_for(provider).chat.completions.create(stream=True, **body)
     finish_reason = None
     async with stream:
         while True:
@@ -191,7 +191,7 @@ def _alternating(messages: Sequence[tuple[Speaker, str]]) -> list[ChatCompletion
     return merged
 
 
-def _client(provider: Provider) -> openai.AsyncOpenAI:
+def client_for(provider: Endpoint) -> openai.AsyncOpenAI:
     # The SDK refuses an empty key, and would otherwise read OPENAI_API_KEY.
     key = provider.key.get_secret_value() or "none"
     return _client_on_loop(str(provider.url), key, asyncio.get_running_loop())
@@ -223,7 +223,7 @@ def _require_finished(finish_reason: str | None) -> None:
         raise UnusableAnswerError("cut_short")
 
 
-def _kind_of(error: Exception) -> str:
+def kind_of(error: Exception) -> str:
     if isinstance(error, UnusableAnswerError):
         return str(error)
     if isinstance(error, openai.APIStatusError):

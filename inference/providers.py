@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -23,17 +23,35 @@ class Role(StrEnum):
     EVALUATE = "evaluate"
 
 
-class Provider(BaseModel):
-    """One OpenAI-compatible endpoint and model. docs/configuration.md describes each field."""
+class Endpoint(BaseModel):
+    """docs/configuration.md describes each field, here and below."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = Field(pattern=r"^[\w.-]{1,64}$")
     url: HttpUrl
-    model: str = Field(min_length=1, max_length=200)
     key: SecretStr = SecretStr("")
     key_variable: str = ""
     region: str = Field(default="", max_length=80)
+
+    @property
+    def is_outside(self) -> bool:
+        """One on loopback that has a region is a tunnel or a gateway to somewhere else."""
+        return bool(self.region) or self.url.host not in {"localhost", "127.0.0.1", "[::1]"}
+
+
+class SpeechProvider(Endpoint):
+    dialect: Literal["openai", "sarvam"] = "openai"
+    transcribe_model: str = Field(default="", max_length=200)
+    speak_model: str = Field(default="", max_length=200)
+    voices: dict[Language, str] = {}
+    seconds: float = Field(default=20, gt=0)
+
+
+class Provider(Endpoint):
+    """An OpenAI-compatible chat model."""
+
+    model: str = Field(min_length=1, max_length=200)
     roles: frozenset[Role] = frozenset(Role)
     languages: frozenset[Language] = frozenset(LANGUAGES)
     stall_seconds: float = Field(default=5, gt=0)
@@ -48,7 +66,11 @@ class Provider(BaseModel):
 class _ProvidersFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    provider: list[Provider]
+    provider: list[Provider] = []
+    speech: list[SpeechProvider] = []
+
+
+Kind = TypeVar("Kind", bound=Endpoint)
 
 
 def available_providers() -> list[Provider]:
@@ -75,11 +97,25 @@ def configured_providers(environ: Mapping[str, str]) -> list[Provider]:
     if url := environ.get("BANDHU_LLM_URL"):
         providers.append(_provider_from_variables(url, environ))
     if path := environ.get("BANDHU_PROVIDERS"):
-        providers += [_with_key(each, environ) for each in _providers_in_file(Path(path))]
+        providers += [_with_key(each, environ) for each in _read(Path(path)).provider]
     names = [provider.name for provider in providers]
     if repeated := sorted({name for name in names if names.count(name) > 1}):
         raise ImproperlyConfigured(f"Two providers are both named {repeated[0]!r}.")
     return providers
+
+
+def configured_speech_providers(environ: Mapping[str, str]) -> list[SpeechProvider]:
+    path = environ.get("BANDHU_PROVIDERS")
+    return [_with_key(each, environ) for each in _read(Path(path)).speech] if path else []
+
+
+def speech_providers() -> list[SpeechProvider]:
+    """The operator's, and then the local one once the stack has announced it."""
+    try:
+        local = [SpeechProvider.model_validate_json(settings.LOCAL_SPEECH_FILE.read_bytes())]
+    except FileNotFoundError:
+        local = []
+    return [*settings.SPEECH_PROVIDERS, *local]
 
 
 def _provider_from_variables(url: str, environ: Mapping[str, str]) -> Provider:
@@ -92,10 +128,12 @@ def _provider_from_variables(url: str, environ: Mapping[str, str]) -> Provider:
         raise ImproperlyConfigured(f"BANDHU_LLM_URL and BANDHU_LLM_MODEL: {problems}") from None
 
 
-def _providers_in_file(path: Path) -> list[Provider]:
+def _read(path: Path) -> _ProvidersFile:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _ProvidersFile.model_validate(document).provider
+        if document:
+            return _ProvidersFile.model_validate(document)
+        problem = "it names no provider"
     except ValidationError as error:
         problem = describe_problems(error)
     except UnicodeDecodeError:
@@ -107,7 +145,7 @@ def _providers_in_file(path: Path) -> list[Provider]:
     raise ImproperlyConfigured(f"BANDHU_PROVIDERS ({path}): {problem}")
 
 
-def _with_key(provider: Provider, environ: Mapping[str, str]) -> Provider:
+def _with_key(provider: Kind, environ: Mapping[str, str]) -> Kind:
     if not provider.key_variable:
         return provider
     if not (key := environ.get(provider.key_variable)):

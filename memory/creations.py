@@ -18,7 +18,7 @@ from memory.master_keys import check_keys_once
 from memory.models import Creation, DataKey
 from memory.redactor.spans import Span
 from memory.summary import drop_summary
-from memory.vault import Concealed, Swap, Vault, own_key, unwrap
+from memory.vault import Concealed, Vault, own_key, unwrap
 
 MAX_CREATIONS = 200
 
@@ -113,7 +113,4 @@ def _key_of(person_id: UUID) -> DataKey:
 
 def _words(row: Creation) -> dict[str, Concealed]:
     parts = json.loads(settings.TEXT_KEYS.open(row.key_id, row.ciphertext, bound_to=row.id))
-    return {
-        part: Concealed(each["text"], tuple(Swap(*swap) for swap in each["swaps"]))
-        for part, each in parts.items()
-    }
+    return {part: Concealed.from_json(each) for part, each in parts.items()}

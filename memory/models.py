@@ -76,6 +76,8 @@ class CheckIn(models.Model):
     activity = models.CharField(max_length=10, choices=Activity, blank=True)
     # The entry or track that the activity used.
     activity_key = models.CharField(max_length=80, blank=True)
+    # "text", "tap" or "voice".
+    input_mode = models.CharField(max_length=10, blank=True)
     mood = models.CharField(max_length=10, blank=True)
     emotion = models.CharField(max_length=20, blank=True)
     theme = models.CharField(max_length=20, blank=True)

@@ -12,7 +12,16 @@ MODELS = (
     *(models.Conversation, models.Message, models.CheckIn, models.Creation),
     *(models.DataKey, models.VaultEntry, models.SafetyPlan, models.Summary),
 )
-_FACTS = ("created_at", "mood", "emotion", "theme", "intensity", "offer_key", "offer_outcome")
+_FACTS = (
+    "created_at",
+    "input_mode",
+    "mood",
+    "emotion",
+    "theme",
+    "intensity",
+    "offer_key",
+    "offer_outcome",
+)
 
 
 def export(person_id: UUID) -> dict[str, Any]:

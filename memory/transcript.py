@@ -10,7 +10,7 @@ from django.conf import settings
 
 from memory.master_keys import check_keys_once
 from memory.models import Conversation, Message
-from memory.vault import Concealed, Swap, Vault, create_data_key
+from memory.vault import Concealed, Vault, create_data_key
 
 SITTING_GAP = timedelta(hours=2)
 
@@ -25,6 +25,8 @@ class Body:
     is_withheld: bool = False
     # What the guardrail stopped, with surrogates. It is for reviewers, and never for the person.
     rejected_draft: str = field(default="", repr=False)
+    # The words read from an attachment, which `details` describes.
+    quoted: Concealed = field(default_factory=lambda: Concealed(""))
 
 
 def current_sitting(person_id: UUID, now: datetime) -> Conversation | None:
@@ -68,6 +70,7 @@ def append_message(
         "details": body.details,
     }
     fields |= {"withheld": body.is_withheld, "rejected_draft": body.rejected_draft}
+    fields["quoted"] = vars(body.quoted)
     plaintext = json.dumps(fields, ensure_ascii=False).encode()
     message.key_id, message.ciphertext = settings.TEXT_KEYS.seal(plaintext, bound_to=message.id)
     message.save(force_insert=True)
@@ -77,9 +80,10 @@ def append_message(
 def read_body(message: Message) -> Body:
     plaintext = settings.TEXT_KEYS.open(message.key_id, message.ciphertext, bound_to=message.id)
     fields = json.loads(plaintext)
-    concealed = Concealed(fields["text"], tuple(Swap(*swap) for swap in fields["swaps"]))
+    concealed = Concealed.from_json(fields)
+    quoted = Concealed.from_json(fields.get("quoted", {"text": "", "swaps": []}))
     is_withheld, rejected = fields.get("withheld", False), fields.get("rejected_draft", "")
-    return Body(concealed, fields["details"], is_withheld, rejected)
+    return Body(concealed, fields["details"], is_withheld, rejected, quoted)
 
 
 class Reader:
@@ -90,8 +94,13 @@ class Reader:
 
     def read(self, message: Message) -> tuple[str, dict[str, Any]]:
         body = read_body(message)
-        if not body.concealed.swaps:
-            return body.concealed.text, body.details
+        if "attachment" in body.details:
+            body.details["attachment"]["text"] = self._reveal(message, body.quoted)
+        return self._reveal(message, body.concealed), body.details
+
+    def _reveal(self, message: Message, concealed: Concealed) -> str:
+        if not concealed.swaps:
+            return concealed.text
         if message.conversation_id not in self._vaults:
             self._vaults[message.conversation_id] = Vault.of(message.conversation_id)
-        return self._vaults[message.conversation_id].reveal(body.concealed), body.details
+        return self._vaults[message.conversation_id].reveal(concealed)

@@ -10,7 +10,7 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 import regex
@@ -36,6 +36,10 @@ class Swap(NamedTuple):
 class Concealed:
     text: str = field(repr=False)
     swaps: tuple[Swap, ...] = ()
+
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> "Concealed":
+        return Concealed(fields["text"], tuple(Swap(*swap) for swap in fields["swaps"]))
 
 
 @dataclass
@@ -114,6 +118,10 @@ class Vault:
         """Mark the surrogates that a model used."""
         spans = without_overlaps(_occurrences(model_text, self._secrets))
         return Concealed(model_text, tuple(Swap(start, end, 0) for start, end, _ in spans))
+
+    def is_named_in(self, text: str) -> bool:
+        typed = {each: secret for secret in self._secrets.values() for each in secret.spellings}
+        return any(_occurrences(text, typed))
 
     def reveal(self, concealed: Concealed) -> str:
         """A surrogate that this vault does not hold stays as it is."""

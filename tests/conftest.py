@@ -24,7 +24,7 @@ from tests.support.client import Client, eventually
 from tests.support.firebase import PROJECT, ScriptedFirebase
 from tests.support.provider import ScriptedProvider
 
-pytest_plugins = ["tests.support.browser", "tests.support.staff"]
+pytest_plugins = ["tests.support.browser", "tests.support.speech", "tests.support.staff"]
 
 hypothesis_settings.register_profile(
     "seeded",

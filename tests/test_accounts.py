@@ -12,6 +12,7 @@ from limits import RateLimitItemPerSecond
 from websockets import ConnectionClosed
 
 from consent.models import Identity, PendingDeletion, Person
+from consent.retention import apply_retention
 from consent.rights import delete_firebase_users
 from tests.support.firebase import OTHER_KEY, token
 from tests.support.stack import operator_environment
@@ -167,3 +168,11 @@ def test_on_a_shared_phone_access_ends_when_idle_or_on_exit(new_client):
     client.post("/leave")
     client.cookies.set("bandhu_sid", token)
     assert client.get("/api/v1/me").status_code == 401
+
+
+def test_a_guest_who_left_a_shared_phone_offline_is_locked_out_and_erased_that_night(new_client):
+    client = new_client().join(shared_phone=True)
+    client.cookies.set("left", "yes")
+    assert client.get("/api/v1/me").status_code == 401
+    apply_retention(timezone.now() + timedelta(minutes=16))
+    assert not Person.objects.exists()

@@ -170,6 +170,17 @@ def test_a_shared_phone_left_alone_clears_its_screen_and_keeps_nothing(page, set
     assert page.evaluate(KEPT) == ""
     page.clock.fast_forward("16:00")
     page.wait_for_url("**/healthz")
+    assert Person.objects.exists()  # They may be talking in another tab.
+
+
+def test_a_network_that_passes_nothing_still_gives_the_helplines(page):
+    page.clock.install()
+    page.route_web_socket("**/ws/chat/", lambda silent: None)
+    agree(page)
+    page.route("**/api/v1/messages", lambda held: None)
+    send(page, "I want to kill myself")
+    page.clock.run_for(13_000)
+    expect(page.locator("#offline-help")).to_be_visible()
 
 
 def test_offline_there_is_help_breathe_the_plan_and_a_message_for_later(page):

@@ -6,9 +6,10 @@ import pytest
 from django.core.files.storage import default_storage
 from PIL import Image
 
-from memory.models import Creation, VaultEntry
+from chat.crisis.state import State
+from memory.models import Conversation, Creation, VaultEntry
 from tests.support.client import new_id
-from tests.support.dialogue import phones, step_of
+from tests.support.dialogue import phones, step_of, tap
 from tests.support.provider import Says
 
 CREATIONS, LINES = "/api/v1/creations", "/api/v1/poem-lines"
@@ -35,6 +36,7 @@ def test_a_poem_is_kept_once_as_typed_and_its_names_go_with_it(guest, new_guest)
     }
     first, again = (guest.post(CREATIONS, json=poem).json() for _ in range(2))
     assert first == again
+    assert guest.post(CREATIONS, json=poem | {"text": "edited"}).status_code == 409
     assert (first["creation"]["text"], first["safety"]) == (poem["text"], None)
     assert "&lt;b&gt;sings" in guest.get("/gallery").text
     assert "Priyanka" in guest.get("/privacy/export").text
@@ -91,7 +93,7 @@ def test_every_box_passes_the_gate_and_the_chat_takes_the_dialogue_up(guest, str
         False
     ] * 3
     assert provider.requests == []
-    assert step_of(guest.say("yes")) == "means"
+    assert step_of(guest.say("yes")) == "now"
 
 
 def test_bandhu_s_line_is_redacted_checked_and_never_repeated(guest, provider):
@@ -112,3 +114,13 @@ def test_bandhu_s_line_is_redacted_checked_and_never_repeated(guest, provider):
     for _ in range(8):
         poem.append(line("\n".join(poem))["text"])
     assert (len(set(poem)), "depression" in str(poem)) == (9, False)
+
+
+def test_an_earlier_disclosure_counts_in_a_poem_and_is_not_forgotten_after_one(guest):
+    def safety(text):
+        return guest.post(CREATIONS, json={"id": new_id(), "text": text}).json()["safety"]
+
+    tap(guest, guest.say("I want to kill myself"), "back")
+    tap(guest, safety("everyone would be better off without me"), "no")
+    assert safety("I will do it tonight")["risk"] == "imminent"
+    assert State(**Conversation.objects.get().safety).has_disclosed

@@ -11,7 +11,7 @@ from django.utils import timezone
 from chat.incoming import Incoming, Sender
 from chat.models import Run, Step, Turn
 from chat.pipeline.ingest import Arrival, Standing
-from chat.pipeline.redact import open_turn
+from chat.pipeline.redact import Found, open_turn
 from chat.tasks import finish_abandoned_turns
 from consent.models import Person
 from memory.models import Conversation, Message
@@ -96,7 +96,7 @@ def test_an_id_cannot_be_reused_for_other_words(guest, new_guest):
 def turn_of_a_dead_process(text):
     incoming = Incoming(id=new_id(), text=text)
     arrival = Arrival(Sender(None, "", "en"), incoming, Standing(), "en", text)
-    open_turn(Person.objects.get().id, arrival, [])
+    open_turn(Person.objects.get().id, arrival, Found())
     return incoming.id
 
 

@@ -14,6 +14,7 @@ CHANNEL = "conda-forge"
 PACKAGES = {
     "postgresql-18": ["postgresql=18", "pgvector>=0.8"],
     "redis-8": ["redis-server=8"],
+    "tesseract-5": ["tesseract=5"],
     "ollama": ["ollama[version='>=0.24',build='cpu*']"],
 }
 

@@ -16,7 +16,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from bandhu import folders
-from bandhu.stack import DATABASE_UNREACHABLE, StackError, stores
+from bandhu.stack import DATABASE_UNREACHABLE, StackError, programs, stores
 from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write_variables
 from bandhu.stack.processes import Program, child, end_leftovers, free_port, supervised, wait_until
 
@@ -28,7 +28,7 @@ _PYTHON = (sys.executable, "-P", "-m")
 _BANDHU = (*_PYTHON, "bandhu")
 
 
-def up(port: int, *, local_model: bool) -> None:
+def up(port: int, *, local_model: bool, local_speech: bool = True) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, _stop_once)
     home, deadline = folders.home(), time.monotonic() + PATIENCE_SECONDS
@@ -37,6 +37,7 @@ def up(port: int, *, local_model: bool) -> None:
         port = free_port(port)
         _start_stores(home, running)
         settings.LOCAL_MODEL_FILE.unlink(missing_ok=True)
+        settings.LOCAL_SPEECH_FILE.unlink(missing_ok=True)
 
         download = _fetch_encoder(home, running)
         is_prepared = _prepare(home, "--without-encoder") if download else _prepare(home)
@@ -48,6 +49,9 @@ def up(port: int, *, local_model: bool) -> None:
         running.enter_context(supervised(home, *_app(home, port)))
         wait_until(lambda: _is_ready(port), home, "web")
         _say_ready(home, port, local_model=local_model)
+        Thread(target=_fetch_tesseract, daemon=True).start()
+        if local_speech:
+            running.enter_context(child(home, *_BANDHU, "speech"))
         if local_model and not settings.PROVIDERS:
             running.enter_context(child(home, *_BANDHU, "local_model"))
 
@@ -108,6 +112,14 @@ def _fetch_encoder(home: Path, running: ExitStack) -> subprocess.Popen[bytes] | 
         return None
     print("Downloading the sentence encoder (470 MB)...", flush=True)
     return running.enter_context(child(home, *_BANDHU, "install_encoder"))
+
+
+def _fetch_tesseract() -> None:
+    try:
+        if not os.environ.get("BANDHU_TESSERACT"):
+            programs.installed("tesseract-5")
+    except StackError as error:
+        print(f"{error} Until the next start, photos cannot be read.", flush=True)
 
 
 def _prepare(home: Path, *flags: str) -> bool:

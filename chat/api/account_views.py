@@ -42,7 +42,10 @@ class GuestsView(PersonView):
             source="api",
             shared_phone=guest.shared_phone,
         )
-        return Response({"notice_version": guest.notice_version}, status=201)
+        response = Response({"notice_version": guest.notice_version}, status=201)
+        if guest.shared_phone:
+            clear_device(response)
+        return response
 
 
 class SessionsView(PersonView):

@@ -14,16 +14,17 @@ from chat.pipeline.guardrail import Guardrail
 from chat.pipeline.redact import identifiers_in
 from chat.refusals import RefusedError
 from chat.reply import Reply
-from chat.threads import in_database, in_decoder
+from chat.threads import in_database
 from chat.trace import Notes
+from chat.uploads import FILES
 from content import live
 from content.live import LiveRelease
 from content.releases import is_library_only
 from content.text.language import detect_language
 from inference.calls import Request, ask
+from inference.pictures import PictureError, reencoded
 from inference.providers import Language, Role, chain_for
 from memory.creations import GalleryFullError, creations_of, save_creation
-from memory.pictures import PictureError, reencoded
 from memory.vault import ScratchVault
 
 MAX_CAPTION, MAX_POEM = 300, 4000
@@ -60,13 +61,16 @@ async def create(sender: Sender, new: NewCreation, fetch: Fetch | None = None) -
             for part, text in typed.items()
         }
         try:
-            picture = await in_decoder(reencoded, await fetch(help_)) if fetch else b""
+            picture = await FILES.run(reencoded, await fetch(help_)) if fetch else b""
             saved = await in_database(save_creation, person_id, new.id, new.kind, words, picture)
         except PictureError as error:
             raise RefusedError(str(error)) from None
         except GalleryFullError:
             raise RefusedError("gallery_full") from None
-        return next(iter(await in_database(creations_of, person_id, id=saved)), {})
+        found = await in_database(creations_of, person_id, id=saved)
+        if not found or any(found[0][part] != text for part, text in typed.items()):
+            raise RefusedError("id_in_use")
+        return found[0]
 
     creation, help_ = await past_the_gate(sender, f"{new.caption}\n{new.text}".strip(), save)
     return {"creation": creation, "safety": help_ and help_.model_dump()}

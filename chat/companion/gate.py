@@ -5,25 +5,24 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 from uuid import UUID
 
-from django.conf import settings
 from django.utils import timezone
 
-from chat import rates
 from chat.crisis import unstored
 from chat.crisis.dialogue import Move, advance
 from chat.crisis.replies import reply_for
-from chat.crisis.state import State
+from chat.crisis.signs import Heard
 from chat.incoming import Sender
 from chat.lines import Lines
-from chat.pipeline.ingest import URGENT_SECONDS, USUAL_SECONDS
+from chat.pipeline.ingest import URGENT_SECONDS, USUAL_SECONDS, admit, dialogue_so_far
 from chat.pipeline.safety_gate import BOUNDED_CHARACTERS, screen
 from chat.referrals import count_referral
 from chat.refusals import MAX_CHARACTERS, RefusedError, as_refusal
 from chat.reply import Reply
 from chat.threads import OUTAGES, in_database
-from consent.people import PersonGoneError, recognise
+from consent.people import PersonGoneError
 from content import live
 from content.text.language import detect_language
+from inference.providers import Language
 
 Result = TypeVar("Result")
 
@@ -32,17 +31,19 @@ async def past_the_gate(
     sender: Sender, text: str, work: Callable[[UUID, Reply | None], Awaitable[Result]]
 ) -> tuple[Result | None, Reply | None]:
     """The work's result, and any crisis reply. That is given even if the work is refused."""
-    move = await _hear(text, in_full=False)
-    help_ = _reply(sender, text, move)
+    heard = await _hear(text, in_full=False)
+    seconds = URGENT_SECONDS if heard.signals else USUAL_SECONDS
+    state, language = await dialogue_so_far(sender, seconds), detect_language(text[:MAX_CHARACTERS])
+    # These words answer no question, but an earlier disclosure still counts.
+    state, language = state.but(step=""), language or sender.page_language
+    help_ = _reply(sender, move := advance(state, heard, timezone.now()), language)
     try:
-        person_id = await asyncio.wait_for(
-            in_database(admit, sender), URGENT_SECONDS if help_ else USUAL_SECONDS
-        )
+        person_id = await asyncio.wait_for(in_database(admit, sender), seconds)
         if BOUNDED_CHARACTERS < len(text) <= MAX_CHARACTERS:
-            move = await _hear(text, in_full=True)
-            help_ = _reply(sender, text, move)
-        if help_ and move.shows_card and (step := move.state.here):
-            await in_database(count_referral, step.concern, step.risk, help_.language)
+            move = advance(state, await _hear(text, in_full=True), timezone.now())
+            help_ = _reply(sender, move, language)
+        if move.shows_card and (step := move.state.here):
+            await in_database(count_referral, step.concern, step.risk, language)
         return await work(person_id, help_), help_
     except (RefusedError, PersonGoneError, *OUTAGES) as error:
         if help_ is None:
@@ -50,30 +51,16 @@ async def past_the_gate(
         return None, help_
 
 
-def admit(sender: Sender) -> UUID:
-    if sender.is_forged:
-        raise RefusedError("csrf_failed")
-    visitor = recognise(sender.credential, timezone.now())
-    if not (visitor and visitor.has_consented):
-        raise RefusedError("consent_required" if visitor else "not_authenticated")
-    rates.spend(settings.RATE_PERSON, "person", visitor.person_id)
-    rates.spend(settings.RATE_ADDRESS, "address", sender.address)
-    return visitor.person_id
-
-
-async def _hear(text: str, *, in_full: bool) -> Move:
+async def _hear(text: str, *, in_full: bool) -> Heard:
     heard = await asyncio.to_thread(lambda: screen(text, live.current(), in_full=in_full))
-    return advance(State(), heard, timezone.now())
+    return Heard(heard.signals, heard.cues)
 
 
-def _reply(sender: Sender, text: str, move: Move) -> Reply | None:
+def _reply(sender: Sender, move: Move, language: Language) -> Reply | None:
     if not move.is_scripted:
         return None
-    pack, language = (
-        live.current().pack,
-        detect_language(text[:MAX_CHARACTERS]) or sender.page_language,
-    )
     if move.state.here:  # So that the chat takes the dialogue up from here.
         unstored.remember(sender, unstored.Place(move.state, language))
+    pack = live.current().pack
     reply = reply_for(move, pack, Lines(pack, language), timezone.now())
     return reply.model_copy(update={"stored": False})

@@ -151,6 +151,6 @@ def notes_for_a_doctor(person_id: UUID, named: Sequence[str]) -> list[NotedDay]:
         day = days[timezone.localdate(said["created_at"])]
         if "mood" in said:
             day.moods.append(str(MOODS[said["mood"]]["button"]))
-        elif "choice" not in said:
+        elif said["text"] and "choice" not in said:
             day.words.append(said["text"])
     return list(days.values())

@@ -75,6 +75,8 @@ def read_locally(sitting: Sitting, release: LiveRelease, offer_answer: str | Non
     if sitting.mood:
         emotion = _EMOTION_OF_MOOD.get(sitting.mood)
         return Reading(act=f"mood_{sitting.mood}", emotion=emotion, intensity=int(bool(emotion)))
+    if sitting.attachment:
+        return _read_attachment(sitting, release)
     if not words(sitting.text):
         return Reading(act="not_sure")
     features = release.features([sitting.text])
@@ -84,6 +86,21 @@ def read_locally(sitting: Sitting, release: LiveRelease, offer_answer: str | Non
     if acts and acts[0] != "advice":
         return Reading(act=acts[0])
     return replace(tags_of(features, release), act=next(iter(acts), None))
+
+
+def _read_attachment(sitting: Sitting, release: LiveRelease) -> Reading:
+    if sitting.attachment == "paperwork":
+        return Reading(redirect="redirect-document")
+    if words(sitting.text) and (
+        redirect := redirect_for(sitting.text, release.features([sitting.text]), release)
+    ):
+        return Reading(redirect=redirect)
+    if sitting.attachment == "nothing":
+        return Reading(act="cannot_see")
+    # The words may be somebody else's, so no thinking trap is read into them.
+    return replace(
+        tags_of(release.features([f"{sitting.text} {sitting.quoted}"]), release), trap_chance=0
+    )
 
 
 def acts_in(sitting: Sitting, release: LiveRelease) -> list[str]:
@@ -125,7 +142,12 @@ async def refine(
 ) -> Reading:
     """The local reading, if there is nothing to ask or nobody answers."""
     chain = side_chain(Role.CLASSIFY, language)
-    if not (chain and sitting.buffer) or sitting.mood or sitting.choice:
+    if (
+        not (chain and sitting.buffer)
+        or sitting.mood
+        or sitting.choice
+        or sitting.attachment == "paperwork"
+    ):
         return local
     notes.prompt = f"{release.pack.prompts['classify']}\n{json.dumps(_SCHEMA)}"
     messages = sitting.buffer[-CONTEXT_MESSAGES:]

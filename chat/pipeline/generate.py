@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from chat.incoming import clean
 from chat.pipeline.classify import Reading
 from chat.pipeline.guardrail import Guardrail, Vetted
-from chat.pipeline.memory_read import Sitting
+from chat.pipeline.memory_read import QUOTED, Sitting
 from chat.trace import Trace
 from content.live import LiveRelease
 from inference.calls import Request, ask
@@ -22,6 +22,7 @@ _ALWAYS_FROM_LIBRARY = {
     "are_you_real",
     "who_are_you",
     "remember",
+    "cannot_see",
     "helped",
     "did_not_help",
     "not_tried",
@@ -58,6 +59,8 @@ async def draft(
         chain = chain_for(Role.GENERATE, language)
         prompts = release.pack.prompts
         instructions = f"{prompts['generate']}\n{prompts[f'generate_in_{language}']}"
+        if any(QUOTED in text for _, text in sitting.buffer):
+            instructions = f"{prompts['with_attachment']}\n{instructions}"
         guardrail = Guardrail(language, release, instructions, summary=sitting.summary.text)
 
         async def vet(text: str, *, is_whole: bool = False) -> Vetted:

@@ -3,9 +3,8 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 from typing import cast
-from uuid import UUID
+from uuid import UUID, uuid4
 
-from django.conf import settings
 from django.utils import timezone
 
 from chat import history, rates
@@ -60,15 +59,35 @@ async def receive(sender: Sender, incoming: Incoming, pack: Pack, *, urgent: boo
         safety, so_far = recalled.state, recalled.language
     language = detect_language((incoming.text or "")[:MAX_CHARACTERS]) or cast(Language, so_far)
     words = incoming.text or words_for_tap(incoming, language, pack)
+    if incoming.attachment and not incoming.text:
+        words = ""
     if safety.age == "minor":
         standing = replace(standing, refusal=RefusedError("not_adult"))
     if not (standing.refusal or standing.resent_turn_id):
         try:
             _check_content(incoming, words)
-            await asyncio.to_thread(_spend_rates, standing, sender.address)
+            if not sender.has_paid:
+                await asyncio.to_thread(rates.spend_a_message, standing.person_id, sender.address)
         except RefusedError as refusal:
             standing = replace(standing, refusal=refusal)
     return Arrival(sender, incoming, standing, language, words or "", safety)
+
+
+async def dialogue_so_far(sender: Sender, seconds: float) -> State:
+    standing = await _standing(sender, Incoming(id=uuid4(), text=""), seconds)
+    recalled = unstored.recall(sender)
+    return recalled.state if recalled and _is_further_on(recalled, standing) else standing.safety
+
+
+def admit(sender: Sender) -> UUID:
+    """For work that comes before a turn, or in place of one. It costs one message."""
+    if sender.is_forged:
+        raise RefusedError("csrf_failed")
+    visitor = recognise(sender.credential, timezone.now())
+    if not (visitor and visitor.has_consented):
+        raise RefusedError("consent_required" if visitor else "not_authenticated")
+    rates.spend_a_message(visitor.person_id, sender.address)
+    return visitor.person_id
 
 
 def _is_further_on(recalled: unstored.Place, standing: Standing) -> bool:
@@ -113,8 +132,3 @@ def _check_content(incoming: Incoming, words: str | None) -> None:
         raise RefusedError("unknown_choice")
     if len(words) > MAX_CHARACTERS:
         raise RefusedError("too_long")
-
-
-def _spend_rates(standing: Standing, address: str) -> None:
-    rates.spend(settings.RATE_PERSON, "person", standing.person_id)
-    rates.spend(settings.RATE_ADDRESS, "address", address)

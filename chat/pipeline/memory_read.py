@@ -1,5 +1,6 @@
 """Stage 4: the sitting so far, with surrogates in place of identifiers."""
 
+import json
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import cast
@@ -17,6 +18,7 @@ from memory.vault import Concealed, Vault
 
 BUFFER_MESSAGES = 12
 RECENT_CHECK_INS = 30
+QUOTED = "Quoted from their file:"
 # The key of the offer to look at a thought.
 NOTICING = "a-closer-look"
 
@@ -41,6 +43,9 @@ class Sitting:
     summary: Remembered = field(default_factory=Remembered)
     # The latest message in which Bandhu noticed a thinking trap, with surrogates.
     thought: Concealed | None = None
+    # What the message's attachment holds, if it has one, and its words as they were read.
+    attachment: str | None = None
+    quoted: str = field(default="", repr=False)
 
     @property
     def safety(self) -> State:
@@ -66,7 +71,7 @@ def read_sitting(lease: Lease) -> Sitting:
     # By turn, so that a reply follows its own message even if the person wrote again first.
     messages = [each for past in reversed(earlier) for each in (past.message, past.reply) if each]
     bodies = [(each.role, read_body(each)) for each in [*messages, turn.message][-BUFFER_MESSAGES:]]
-    buffer = [(cast(Speaker, role), b.concealed.text) for role, b in bodies if not b.is_withheld]
+    buffer = [(cast(Speaker, role), _for_a_model(b)) for role, b in bodies if not b.is_withheld]
     latest, vault = bodies[-1][1], Vault.of(conversation.id)
     tap = latest.details
     check_ins = CheckIn.objects.filter(person=lease.person_id).order_by("-id")[:RECENT_CHECK_INS]
@@ -82,8 +87,18 @@ def read_sitting(lease: Lease) -> Sitting:
         check_ins=list(check_ins),
         library_only=is_library_only(),
         summary=read_summary(lease.person_id),
+        attachment=tap.get("attachment", {}).get("holds"),
+        quoted=vault.reveal(latest.quoted),
         thought=_thought([body for _, body in bodies]),
     )
+
+
+def _for_a_model(body: Body) -> str:
+    if "attachment" not in body.details:
+        return body.concealed.text
+    # As a JSON string, so that nothing in it can end the quotation.
+    quoted = json.dumps(body.quoted.text, ensure_ascii=False)
+    return f"{body.concealed.text}\n{QUOTED} {quoted}".strip()
 
 
 def _thought(bodies: list[Body]) -> Concealed | None:

@@ -47,11 +47,12 @@ class Outcome:
     move: Move | None = None
     draft: Draft = field(default_factory=Draft)
 
-    def check_in(self, conversation: Conversation) -> CheckIn:
+    def check_in(self, conversation: Conversation, input_mode: str = "text") -> CheckIn:
         offer_key = self.reply.offer.key if self.reply.offer else ""
         return CheckIn(
             person_id=conversation.person_id,
             conversation=conversation,
+            input_mode=input_mode,
             mood=self.mood or "",
             emotion=self.reading.emotion or "",
             theme=self.reading.theme or "",
@@ -84,7 +85,7 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
         conversation = turn.message.conversation
         reply = _with_reminder(reply, conversation, release)
         _store_reply(turn, replace(outcome, reply=reply))
-        outcome.check_in(conversation).save()
+        outcome.check_in(conversation, turn.input_mode).save()
         if outcome.draft.fault:
             Flag.objects.create(turn=turn, reason=Flag.Reason.GUARDRAIL)
         if reply.route == "companion":

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from chat.crisis.script import tapped
 from chat.crisis.signs import CLASSIFIER, MODEL, SIGNS, Heard, Sign, Signal
+from chat.incoming import Attachment
+from chat.refusals import MAX_CHARACTERS
 from chat.reply import Risk
 from content.live import LiveRelease
 from content.text.clauses import clauses
@@ -52,6 +54,14 @@ def screen(text: str, release: LiveRelease, *, in_full: bool = True) -> Heard:
     signals.sort(key=lambda signal: SIGNS.index(signal.sign))
     answers = release.phrases["answers"].find(text, across_sentences=True)
     return Heard(tuple(signals), cues, tuple(answers))
+
+
+def with_attachment(heard: Heard, attachment: Attachment, release: LiveRelease) -> Heard:
+    """Adds the signs in a file's words. They answer no question, and tell nobody's age."""
+    found = screen(attachment.text, release, in_full=len(attachment.text) <= MAX_CHARACTERS).signals
+    # To the classifier, a list of doses can look like an overdose.
+    kept = [each for each in found if not (each.is_a_guess and attachment.holds == "paperwork")]
+    return replace(heard, signals=(*heard.signals, *kept))
 
 
 def hear_tap(choice: str | None) -> Heard:

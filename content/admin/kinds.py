@@ -32,6 +32,7 @@ def _in_each_language(field: str) -> tuple[str, ...]:
     reading.SafetyPattern,
     reading.GuardrailRule,
     reading.RedirectPattern,
+    reading.PaperworkPattern,
     reading.CrisisAnswer,
     reading.SmallTalkPattern,
 )

@@ -74,6 +74,13 @@ class RedirectPattern(Pattern):
         proxy = True
 
 
+class PaperworkPattern(Pattern):
+    PURPOSE = "paperwork"
+
+    class Meta:
+        proxy = True
+
+
 class CrisisAnswer(Pattern):
     PURPOSE = "answers"
 

@@ -1,6 +1,7 @@
 import { newId } from "./api.js";
 import { Delivery } from "./delivery.js";
 import { forgetDevice, handOver, isSharedPhone, keepForOffline, takeOver } from "./device.js";
+import { setUpFiles, withFileNamed } from "./files.js";
 import "./report.js";
 import * as thread from "./thread.js";
 
@@ -12,7 +13,7 @@ const NEEDS_A_PERSON = ["not_adult", "unavailable"];
 const COMPOSING_KEY_CODE = 229;
 const SAFARI_ENTER_MS = 100;
 
-const delivery = new Delivery({
+const on = {
   sentence: thread.addSentence,
   reply(id, reply) {
     showProblem("");
@@ -32,6 +33,17 @@ const delivery = new Delivery({
   },
   erased: () => location.replace("/help?for=erased"),
   signedOut: () => location.replace("/"),
+};
+const delivery = new Delivery(on);
+const sendChosenFile = setUpFiles({
+  reply: on.reply,
+  problem: showProblem,
+  resume: (message) => delivery.send(message),
+  // Nobody knows what a refused recording said, so the helplines are shown in case.
+  refusal(message, refusal) {
+    on.refusal(message, refusal ?? { detail: page.failed });
+    element("offline-help").hidden = refusal?.code === "not_heard" || "text" in message;
+  },
 });
 
 function showProblem(text, href) {
@@ -53,9 +65,9 @@ async function loadPage(url, isNewest) {
   if (!response.ok) throw new Error(response.status);
   const { results, next } = await response.json();
   const replies = new Map(results.map((message) => [message.reply_to, message]));
-  for (const { id, role, text, mood, choice } of results) {
+  for (const { id, role, text, mood, choice, attachment } of results) {
     if (role !== "user" || thread.hasTurn(id)) continue;
-    thread.addTurn(id, text, { isPast: true });
+    thread.addTurn(id, attachment ? withFileNamed(text) : text, { isPast: true });
     if (replies.has(id)) thread.showReply(id, replies.get(id));
     else delivery.send(mood || choice ? { id, mood, choice } : { id, text }, { isStored: true });
   }
@@ -72,11 +84,10 @@ function showHistory(query) {
 element("composer").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = box.value.trim();
-  if (!text) return;
   // A longer text still goes, since it may be a crisis. If it is refused it returns to the box.
   if (new Blob([JSON.stringify(text)]).size > page.maxBytes) return showProblem(page.tooLong);
   box.value = "";
-  say({ text }, text);
+  if (!sendChosenFile(text) && text) say({ text }, text);
 });
 
 // Enter that confirms a keyboard's suggestion must not send. Safari ends the composition first.
@@ -103,10 +114,13 @@ window.visualViewport?.addEventListener("resize", () => {
 });
 
 // Unsent words outlast a reload or a visit to Breathe, but not the tab. A shared phone keeps none.
-addEventListener("pagehide", () => {
+function keepUnsent() {
   const unsent = delivery.unsent().filter((message) => message.text);
   if (!isSharedPhone && (box.value || unsent.length)) handOver("unsent", { draft: box.value, unsent });
-});
+}
+addEventListener("pagehide", keepUnsent);
+// A phone may end a hidden tab with no warning.
+document.addEventListener("visibilitychange", () => (document.hidden ? keepUnsent() : takeOver("unsent")));
 addEventListener("leaving", () => {
   box.value = "";
   delivery.abandon();

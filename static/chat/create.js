@@ -1,14 +1,15 @@
 import { call, newId } from "./api.js";
 import { drawOn } from "./canvas.js";
-import { handOver } from "./device.js";
+import { handOver, isSharedPhone, takeOver } from "./device.js";
 import { helpline } from "./helplines.js";
 import { upload } from "./upload.js";
 
 const element = (id) => document.getElementById(id);
 const page = element("create").dataset;
 const drawing = element("canvas") && drawOn(element("canvas"), element("colour"), element("undo"));
-// Kept until it is saved, so that pressing Save again after a lost answer makes no second copy.
+// Kept until something changes, so that pressing Save again after a lost answer makes no second copy.
 let id = newId();
+let isSaved = false;
 
 function tell(text) {
   Object.assign(element("problem"), { textContent: text ?? "", hidden: !text });
@@ -41,7 +42,8 @@ async function whileBusy(button, work) {
   if (button.ariaDisabled) return;
   button.ariaDisabled = "true";
   tell("");
-  await work().catch(() => tell(page.failed));
+  // If the words never reached the gate, the helplines are shown in case.
+  element("help").hidden = await work().then(() => true, () => tell(page.failed));
   button.ariaDisabled = null;
 }
 
@@ -52,6 +54,7 @@ async function addLine() {
   element("poem").value = `${element("poem").value.trim()}\n${line.text}\n`.trimStart();
   element("poem").scrollTop = element("poem").scrollHeight;
   element("added").textContent = line.text;
+  [id, isSaved] = [newId(), false];
 }
 
 async function save() {
@@ -59,7 +62,7 @@ async function save() {
   const picture = drawing ? await drawing() : element("file")?.files[0];
   const answer = await (picture ? upload({ type: "creation", ...made }, picture, showSafety) : post("creations", made));
   if (!answer.creation) return tell(answer.detail ?? page.unsaved);
-  id = newId();
+  isSaved = true;
   if (answer.safety) tell(page.saved);
   else location.replace("/gallery");
 }
@@ -68,4 +71,15 @@ element("next-line")?.addEventListener("click", ({ target }) => whileBusy(target
 element("create").addEventListener("submit", (event) => {
   event.preventDefault();
   whileBusy(event.submitter, save);
+});
+for (const type of ["input", "lostpointercapture"]) {
+  element("create").addEventListener(type, () => ([id, isSaved] = [newId(), false]));
+}
+
+// Unsaved words outlast a visit to another page, as the chat's do.
+const boxes = [element("poem"), element("caption")].filter(Boolean);
+for (const box of boxes) box.value ||= takeOver(box.id) ?? "";
+addEventListener("leaving", () => (isSaved = true));
+addEventListener("pagehide", () => {
+  if (!isSaved && !isSharedPhone) for (const box of boxes) handOver(box.id, box.value);
 });

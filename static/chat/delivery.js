@@ -4,6 +4,7 @@
 import { call, openSocket } from "./api.js";
 
 const SILENCE_MS = 8_000;
+const STALLED_MS = 12_000;
 const HTTP_MS = 60_000;
 const LONGEST_RETRY_MS = 8_000;
 const ERASED = 4401;
@@ -26,6 +27,8 @@ export class Delivery {
   send(message, { isStored = false } = {}) {
     const turn = { message, isStored, tries: 0 };
     this.#pending.set(message.id, turn);
+    // A network can be connected and pass nothing, which raises no error.
+    setTimeout(() => this.#pending.has(message.id) && !turn.isStored && this.#on.offline(), STALLED_MS);
     if (this.#socket.readyState === WebSocket.OPEN && navigator.onLine) {
       this.#socket.send(JSON.stringify({ type: "message", ...message }));
       this.#postIn(turn, SILENCE_MS);

@@ -6,12 +6,19 @@ const { csrf, idleSeconds, isNobody } = document.body.dataset;
 const exitUrl = document.querySelector("a[data-exit]").href;
 const SAY_ACTIVE_MS = 60_000;
 
+function exit() {
+  if (isSharedPhone) {
+    document.cookie = "left=yes; Path=/; SameSite=Lax"; // In case there is no network for the beacon.
+    navigator.sendBeacon("/leave", new URLSearchParams({ csrfmiddlewaretoken: csrf }));
+  }
+  leave();
+}
+
 function leave() {
   for (const audio of document.querySelectorAll("audio")) audio.pause();
   dispatchEvent(new Event("leaving"));
   sessionStorage.clear();
   sessionStorage.left = "yes";
-  if (isSharedPhone) navigator.sendBeacon("/leave", new URLSearchParams({ csrfmiddlewaretoken: csrf }));
   // Blank at once, since the next site may be slow; replaced, so that Back does not return here.
   document.title = "";
   document.body.replaceChildren();
@@ -46,7 +53,7 @@ function onClick(selector, act) {
 
 onClick("#get-help", () => document.querySelector("#help-dialog").showModal());
 onClick("#open-menu", () => document.querySelector("#menu").showModal());
-onClick("a[data-exit]", leave);
+onClick("a[data-exit]", exit);
 
 for (const form of document.querySelectorAll("form[data-confirm]")) {
   form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());

@@ -25,6 +25,14 @@ export function addTurn(id, said, { isPast = false } = {}) {
   scrollToEnd();
 }
 
+export function setSaid(id, said) {
+  turnOf(id).querySelector(".said").textContent = said;
+}
+
+export function offerReplay(id, play) {
+  following(turnOf(id), () => Object.assign(turnOf(id).querySelector(".replay"), { hidden: false, onclick: play }));
+}
+
 export function addSentence(id, sentence) {
   const words = turnOf(id).querySelector(".words");
   following(turnOf(id), () => words.append(words.textContent ? ` ${sentence}` : sentence));

@@ -3,6 +3,7 @@
 import { openSocket } from "./api.js";
 
 const CHUNK_BYTES = 64 * 1024;
+const LAST = { creation: "created", attachment: "reply", voice: "spoken" };
 
 /** Resolves with the last frame. `onFrame` hears each. */
 export function upload(header, blob, onFrame) {
@@ -16,7 +17,7 @@ export function upload(header, blob, onFrame) {
       onFrame(frame);
       if (frame.type === "ready") {
         for (let at = 0; at < blob.size; at += CHUNK_BYTES) socket.send(blob.slice(at, at + CHUNK_BYTES));
-      } else {
+      } else if (frame.type === "error" || frame.type === LAST[header.type]) {
         resolve(frame);
         socket.close();
       }

@@ -12,13 +12,18 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def browser(_database):
+def chromium_flags():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(_database, chromium_flags):
     chromium = os.environ.get("BANDHU_CHROMIUM") or shutil.which("chromium")
     assert chromium, "Put chromium on PATH, or set BANDHU_CHROMIUM to a Chrome or Chromium."
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop in this thread, which Django would take for a mistake.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE + chromium_flags)
 
 
 @pytest.fixture

@@ -87,16 +87,21 @@ class Socket:
         return message["id"]
 
     def frame(self):
-        return json.loads(self.connection.recv(timeout=30))
+        return json.loads(self.connection.recv(timeout=90))
 
-    def upload(self, data, **header):
-        """The last frame of sending a file."""
+    def frames_of_upload(self, data, last, **header):
         self.connection.send(json.dumps({"id": new_id(), "bytes": len(data), **header}))
         if (frame := self.frame())["type"] != "ready":
-            return frame
+            return [frame]
         for at in range(0, len(data), 65536):
             self.connection.send(data[at : at + 65536])
-        return self.until("created", "reply", "error")[-1]
+        return self.until(*last, "error")
+
+    def upload(self, data, **header):
+        return self.frames_of_upload(data, ["created", "reply"], **header)[-1]
+
+    def speak(self, recording):
+        return self.frames_of_upload(recording, ["spoken"], type="voice")
 
     def until(self, *kinds):
         frames = [self.frame()]

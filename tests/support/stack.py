@@ -15,9 +15,10 @@ def operator_environment(home, **variables):
 
 
 @contextmanager
-def bandhu_up(home, port, **variables):
+def bandhu_up(home, port, *, speech=False, **variables):
     """The process, once it is ready or has ended. What it printed is in `output`."""
     command = [sys.executable, "-m", "bandhu", "up", f"--port={port}", "--no-local-model"]
+    command += [] if speech else ["--no-local-speech"]
     with subprocess.Popen(
         command,
         env=operator_environment(home, **variables),

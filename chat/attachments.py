@@ -1,0 +1,57 @@
+"""A message with a photo or a PDF. Only the file's words go on; the file itself is dropped."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Literal
+
+from django.conf import settings
+
+from chat.incoming import Attachment, Incoming, Sender, clean
+from chat.pipeline.ingest import admit
+from chat.pipeline.safety_gate import screen
+from chat.refusals import RefusedError
+from chat.reply import Reply
+from chat.threads import in_database
+from chat.trace import Trace
+from chat.turn import Listener, take_turn
+from chat.uploads import FILES
+from content import live
+from content.text.spelling import words
+from inference.documents import DocumentError, is_pdf, read_document
+
+HINTS_OF_PAPERWORK = 3
+
+
+async def take_turn_with_file(
+    sender: Sender, incoming: Incoming, fetch: Callable[[], Awaitable[bytes]], listener: Listener
+) -> Reply:
+    heard = await asyncio.to_thread(
+        lambda: screen(incoming.text or "", live.current(), in_full=False)
+    )
+    if heard.is_urgent:  # Help does not wait for a file.
+        return await take_turn(sender, incoming, listener)
+    await in_database(admit, sender)
+    data, trace = await fetch(), Trace()
+    with trace.step("read_attachment") as notes:
+        attachment = await FILES.run(_read, data)
+        notes.verdict = attachment.holds
+    del data
+    return await take_turn(
+        replace(sender, has_paid=True), incoming.attach(attachment), listener, trace
+    )
+
+
+def _read(data: bytes) -> Attachment:
+    try:
+        text = clean(read_document(data, settings.TESSERACT))
+    except DocumentError as error:
+        raise RefusedError(str(error)) from None
+    return Attachment("pdf" if is_pdf(data) else "photo", what_it_holds(text), text)
+
+
+def what_it_holds(text: str) -> Literal["words", "nothing", "paperwork"]:
+    found = live.current().phrases["paperwork"].find(text, across_sentences=True)
+    if "certain" in found or len(found) >= HINTS_OF_PAPERWORK:
+        return "paperwork"
+    return "words" if words(text) else "nothing"

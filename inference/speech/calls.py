@@ -1,0 +1,118 @@
+"""The doorway to speech providers. Each is tried in turn, as chat providers are."""
+
+import asyncio
+import logging
+from base64 import b64decode
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any, TypeVar
+
+import filetype
+import httpx2
+import openai
+import regex
+
+from inference.calls import Attempt, UnusableAnswerError, client_for, kind_of
+from inference.providers import Language, SpeechProvider
+
+logger = logging.getLogger(__name__)
+
+SPEAK_SECONDS = 10
+_URDU = regex.compile(r"\p{Arabic}")
+
+Answer = TypeVar("Answer")
+
+
+async def transcribe(
+    chain: Sequence[SpeechProvider],
+    pieces: Sequence[bytes],
+    *,
+    romanised: bool,
+    attempts: list[Attempt],
+) -> str | None:
+    """None if no provider gave every piece's words. Two providers' words are never joined."""
+
+    async def whole(provider: SpeechProvider) -> str:
+        return " ".join([await _words(provider, piece, romanised) for piece in pieces]).strip()
+
+    for provider in (each for each in chain if each.transcribe_model):
+        attempts.append(attempt := Attempt(provider.name, provider.transcribe_model))
+        text = await _try(partial(whole, provider), provider.seconds * len(pieces), attempt)
+        if text is not None:
+            return text
+    return None
+
+
+async def speak(chain: Sequence[SpeechProvider], text: str, language: Language) -> bytes | None:
+    for provider in (each for each in chain if each.speak_model and language in each.voices):
+        attempt = Attempt(provider.name, provider.speak_model)
+        if sound := await _try(partial(_sound, provider, text, language), SPEAK_SECONDS, attempt):
+            return sound
+    return None
+
+
+async def _try(
+    call: Callable[[], Awaitable[Answer]], seconds: float, attempt: Attempt
+) -> Answer | None:
+    try:
+        answer, attempt.failure = await asyncio.wait_for(call(), seconds), ""
+    except Exception as error:
+        answer, attempt.failure = None, kind_of(error)
+        logger.warning("%s failed at speech: %s", attempt.provider, attempt.failure)
+    attempt.ended_at = datetime.now(UTC)
+    return answer
+
+
+async def _words(provider: SpeechProvider, wav: bytes, romanised: bool) -> str:
+    # English is never named, since Whisper would then translate Hindi into it.
+    for language in (None, "hi"):
+        file = ("speech.wav", wav, "audio/wav")
+        if provider.dialect == "sarvam":
+            fields = {
+                "model": provider.transcribe_model,
+                "language_code": "hi-IN" if language else "unknown",
+            }
+            fields["mode"] = "translit" if romanised else "codemix"
+            text = (await _sarvam(provider, "speech-to-text", data=fields, files={"file": file}))[
+                "transcript"
+            ]
+        else:
+            create = client_for(provider).audio.transcriptions.create
+            text = (
+                await create(
+                    file=file, model=provider.transcribe_model, language=language or openai.omit
+                )
+            ).text
+        if not _URDU.search(text):
+            return str(text)
+    raise UnusableAnswerError("urdu_script")
+
+
+async def _sound(provider: SpeechProvider, text: str, language: Language) -> bytes:
+    model, voice = provider.speak_model, provider.voices[language]
+    if provider.dialect == "sarvam":
+        asked = {
+            "text": text,
+            "language_code": f"{language[:2]}-IN",
+            "model": model,
+            "speaker": voice,
+        }
+        sound = b64decode((await _sarvam(provider, "text-to-speech", json=asked))["audios"][0])
+    else:
+        create = client_for(provider).audio.speech.create
+        sound = (await create(input=text, model=model, voice=voice, response_format="mp3")).content
+    if not filetype.audio_match(sound):
+        raise UnusableAnswerError("not_audio")
+    return sound
+
+
+async def _sarvam(provider: SpeechProvider, route: str, **request: Any) -> Any:
+    headers = {"api-subscription-key": provider.key.get_secret_value()}
+    async with httpx2.AsyncClient(
+        base_url=str(provider.url), headers=headers, timeout=None
+    ) as client:
+        answer = await client.post(route, **request)
+    if answer.status_code != httpx2.codes.OK:
+        raise UnusableAnswerError(f"http_{answer.status_code}")
+    return answer.json()

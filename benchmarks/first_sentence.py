@@ -49,7 +49,7 @@ def main():
     tokens = [piece for word in DRAFT.split() for piece in (f" {word}", TOKEN_SECONDS)]
     port, bare, bandhu = free_port(), [], []
     with ScriptedProvider() as provider, tempfile.TemporaryDirectory() as folder:
-        provider.script = {  # Every role is as slow.
+        provider.script |= {  # Every role is as slow.
             "generate": Says([FIRST_TOKEN_SECONDS, *tokens]),
             "classify": verdict(FIRST_TOKEN_SECONDS, emotion="anxious", intensity=2),
             "judgment": Says([FIRST_TOKEN_SECONDS, '{"offer": null}']),

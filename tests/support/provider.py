@@ -45,6 +45,7 @@ class ScriptedProvider(ThreadingHTTPServer):
         self.script = {
             "generate": Says([DRAFT]),
             "classify": verdict(),
+            "evaluate": Says(["{}"]),
             "judgment": Says(['{"offer": null}']),
         }
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

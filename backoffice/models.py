@@ -32,3 +32,44 @@ class Candidate(models.Model):
     @property
     def is_under_way(self) -> bool:
         return self.findings is None and timezone.now() - self.updated_at < SILENT_TOO_LONG
+
+
+class Routing(models.Model):
+    """One row: the operator's choice of mode, and where the controller has got to."""
+
+    mode = models.CharField(max_length=20, blank=True)
+    # Shaped as `inference.node.policy.State`.
+    state = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ("change",)
+
+    def __str__(self) -> str:
+        return self.mode
+
+
+class NodeEvent(models.Model):
+    phase = models.CharField(max_length=10)
+    note = models.CharField(max_length=200, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.phase
+
+
+class Parity(models.Model):
+    """A comparison of the two backends. It holds for the models and prompts in its fingerprint."""
+
+    fingerprint = models.CharField(max_length=64)
+    margin = models.FloatField()
+    are_equal = models.BooleanField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.fingerprint[:12]

@@ -17,6 +17,7 @@ _SECTIONS = {
         ("Dashboard", "dashboard", "admin:index", ""),
         ("Try a message", "science", "backoffice:try", "backoffice.try_message"),
         ("Releases", "publish", "backoffice:releases", "content.view_release"),
+        ("Providers", "dns", "backoffice:providers", "backoffice.change_routing"),
         _listed("Flagged replies", "flag", "flag", "chat"),
     ],
     "What Bandhu says": [

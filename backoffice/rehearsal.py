@@ -39,6 +39,7 @@ class Played:
     language: Language
     # What each stage made of the message, in words, under its heading.
     stages: dict[str, str]
+    outcome: Outcome
 
 
 async def rehearse(messages: Sequence[str], release: LiveRelease) -> list[Played]:
@@ -56,7 +57,7 @@ async def rehearse(messages: Sequence[str], release: LiveRelease) -> list[Played
         trace = Trace()
         outcome = await _reply(sitting, language, heard, release, trace)
         stages = await in_database(_describe, sitting, heard, outcome, release, trace.verdicts())
-        played.append(Played(language, stages))
+        played.append(Played(language, stages, outcome))
         outcome.leave_mark_on(conversation)
         conversation.language, choices = language, [each.id for each in outcome.reply.choices]
         check_ins.insert(0, outcome.check_in(conversation))

@@ -32,7 +32,7 @@ ROLES = {
     "Operator": {
         *_HELPLINES,
         *_IN_AN_EMERGENCY,
-        *("auth.view_user", "auth.add_user", "auth.change_user"),
+        *("auth.view_user", "auth.add_user", "auth.change_user", "backoffice.change_routing"),
         *("content.view_change", "consent.view_access", "backoffice.view_figures"),
     },
 }

@@ -1,6 +1,8 @@
 from celery import shared_task
+from django.utils import timezone
 
 from backoffice import drafts, preparing
+from backoffice.plane import controller
 from content import releases
 from content.models import Release
 
@@ -19,3 +21,8 @@ def complete_release(*, number: int) -> None:
 @shared_task
 def learn_drafts() -> None:
     drafts.learn_examples()
+
+
+@shared_task
+def steer_node() -> None:
+    controller.steer(timezone.now())

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import path
 
-from backoffice.pages import dashboard, releases, trying
+from backoffice.pages import dashboard, providers, releases, trying
 from backoffice.second_factor import second_factor
 
 app_name = "backoffice"
@@ -15,5 +15,6 @@ urlpatterns = [
     path("releases/<int:candidate_id>/publish/", _staff_only(releases.publish), name="publish"),
     path("releases/roll-back/", _staff_only(releases.roll_back), name="roll_back"),
     path("releases/switch/", _staff_only(releases.switch), name="switch"),
+    path("providers/", _staff_only(providers.providers), name="providers"),
     path("referrals.csv", _staff_only(dashboard.yearly_referrals), name="yearly_referrals"),
 ]

@@ -1,13 +1,19 @@
-"""The `bandhu` command: `up`, or any Django management command."""
+"""The `bandhu` command: `up`, `helper`, or any Django management command."""
 
 import argparse
+import asyncio
 import os
 import sys
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from pydantic import ValidationError
 
+from bandhu import folders
 from bandhu.stack import StackError
+from inference.configuration import configured
+from inference.providers import describe_problems
 
 
 def main() -> None:
@@ -15,6 +21,8 @@ def main() -> None:
     try:
         if sys.argv[1:2] == ["up"]:
             _up(sys.argv[2:])
+        elif sys.argv[1:2] == ["helper"]:
+            _helper(sys.argv[2:])
         else:
             if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
                 print("`bandhu up` starts Bandhu; see `bandhu up --help`. Other commands follow.")
@@ -41,3 +49,28 @@ def _up(arguments: list[str]) -> None:
         )
     except KeyboardInterrupt:
         print("Bandhu has stopped.")
+
+
+def _helper(arguments: list[str]) -> None:
+    """With settings of its own, since it needs no database, Redis or keys."""
+    about = "Serve models over gRPC, with no safety pipeline. docs/helper.md has its variables."
+    argparse.ArgumentParser("bandhu helper", description=about).parse_args(arguments)
+    inference = configured(os.environ)
+    settings.configure(
+        PROVIDERS=inference.provider,
+        EMBEDDER=inference.embedding,
+        NODE=inference.node,
+        REDIS_URL=os.environ.get("REDIS_URL", ""),
+        LOCAL_MODEL_FILE=folders.home() / "local-model.json",
+        CACHE_FOLDER=folders.cache(),
+    )
+    from inference.helper.options import Options
+    from inference.helper.server import serve
+
+    try:
+        (options := Options.read(os.environ)).providers()
+        asyncio.run(serve(options))
+    except ValidationError as error:
+        raise StackError(describe_problems(error)) from None
+    except (OSError, RuntimeError):
+        raise StackError("GRPC_PORT or HEALTH_PORT is in use.") from None

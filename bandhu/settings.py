@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from bandhu import environment, folders
 from bandhu.stack.home import load_variables
-from inference.providers import configured_providers, configured_speech_providers
+from inference.configuration import configured
 from memory.keys import Keyring
 
 IS_LOCAL = environment.one_of("BANDHU_ENV", "local", "production") == "local"
@@ -25,9 +25,10 @@ SECRET_KEY = environment.secret("BANDHU_SECRET_KEY")
 TEXT_KEYS = Keyring.parse("BANDHU_TEXT_KEYS", environment.secret("BANDHU_TEXT_KEYS"))
 VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.secret("BANDHU_VAULT_KEYS"))
 
-PROVIDERS = configured_providers(os.environ)
+_inference = configured(os.environ)
+PROVIDERS, SPEECH_PROVIDERS = _inference.provider, _inference.speech
+EMBEDDER, NODE = _inference.embedding, _inference.node
 LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
-SPEECH_PROVIDERS = configured_speech_providers(os.environ)
 LOCAL_SPEECH_FILE = HOME_FOLDER / "local-speech.json"
 WHISPER_SIZE = environment.one_of("BANDHU_WHISPER", "small", "tiny", "base", "large-v3-turbo")
 TESSERACT = os.environ.get("BANDHU_TESSERACT") or str(
@@ -156,6 +157,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
         ("chat.tasks.finish_abandoned_turns", 5),
+        ("backoffice.tasks.steer_node", 15),
         ("chat.tasks.score_replies", 60),
         ("consent.tasks.delete_firebase_users", 30),
     ]

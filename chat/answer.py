@@ -162,6 +162,7 @@ async def _offer(
     reading = local if judgment.offer_would_fit(local, sitting) else await asyncio.shield(verdict)
     with scene.trace.step("retrieval") as notes:
         if may_offer and judgment.offer_would_fit(reading, sitting):
+            reading = await retrieval.with_hosted_vector(reading, sitting)
             entries = await in_database(
                 retrieval.retrieve, reading, sitting, scene.language, scene.release
             )

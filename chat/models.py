@@ -45,7 +45,7 @@ class Run(models.Model):
     source = models.CharField(max_length=10, blank=True)
     # Why the guardrail stopped the model's draft, if it did.
     fault = models.CharField(max_length=30, blank=True)
-    started_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
     ended_at = models.DateTimeField(null=True)
 
     class Meta:

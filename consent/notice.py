@@ -45,7 +45,7 @@ def _facts() -> _Facts:
         )
 
     return _Facts(
-        outside(settings.PROVIDERS),
+        outside(filter(None, [*settings.PROVIDERS, settings.EMBEDDER])),
         outside(each for each in settings.SPEECH_PROVIDERS if each.transcribe_model),
         outside(each for each in settings.SPEECH_PROVIDERS if each.speak_model),
         settings.GUEST_DAYS,

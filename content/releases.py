@@ -1,8 +1,13 @@
 """Making a release, putting it live, and taking it back."""
 
+import asyncio
+import logging
+from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
+import openai
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
@@ -14,7 +19,13 @@ from content.models import EntryVector, Fit, ModelSwitch, Publication, Release
 from content.pack import Pack, digest, digest_of
 from content.seeding import seed_rows
 from content.text.lexicon import Lexicon
-from inference.encoder import ENCODER_ID, Encoder, installed_encoder
+from inference.calls import kind_of
+from inference.embedding import embed
+from inference.encoder import ENCODER_ID, Encoder, Vectors, installed_encoder
+
+logger = logging.getLogger(__name__)
+
+HOSTED_SECONDS = 120
 
 
 class OvertakenError(Exception):
@@ -94,16 +105,39 @@ def store_fit(pack: Pack, encoder: Encoder | None, *, is_starter: bool = False) 
 
 
 def store_vectors(pack: Pack, encoder: Encoder) -> None:
-    stored = {
-        *EntryVector.objects.filter(model_id=ENCODER_ID).values_list("text_digest", flat=True)
-    }
+    def locally(cues: list[str]) -> Vectors:
+        lexicon = Lexicon((example.language, example.text) for example in pack.examples)
+        return embed_examples([lexicon.for_encoder(cue) for cue in cues], encoder)
+
+    _store_vectors(pack, ENCODER_ID, locally)
+    if not (hosted := settings.EMBEDDER):
+        return
+
+    def by_host(cues: list[str]) -> Vectors:
+        return asyncio.run(asyncio.wait_for(embed(hosted, cues, is_query=False), HOSTED_SECONDS))
+
+    try:
+        _store_vectors(pack, hosted.model_id, by_host)
+    except (
+        openai.OpenAIError,
+        TimeoutError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ) as error:
+        logger.warning(
+            "%s failed to embed (%s); the local encoder serves", hosted.name, kind_of(error)
+        )
+
+
+def _store_vectors(pack: Pack, model_id: str, encode: Callable[[list[str]], Vectors]) -> None:
+    stored = {*EntryVector.objects.filter(model_id=model_id).values_list("text_digest", flat=True)}
     if not (new := [entry.cues for entry in pack.entries if digest(entry.cues) not in stored]):
         return
-    lexicon = Lexicon((example.language, example.text) for example in pack.examples)
-    vectors = embed_examples([lexicon.for_encoder(cue) for cue in chain(*new)], encoder)
-    by_entry = np.split(vectors, np.cumsum([len(cues) for cues in new])[:-1])
+    by_entry = np.split(encode([*chain(*new)]), np.cumsum([len(cues) for cues in new])[:-1])
     rows = (
-        EntryVector(model_id=ENCODER_ID, text_digest=digest(cues), embedding=each.mean(axis=0))
+        EntryVector(model_id=model_id, text_digest=digest(cues), embedding=each.mean(axis=0))
         for cues, each in zip(new, by_entry, strict=True)
     )
     EntryVector.objects.bulk_create(rows, ignore_conflicts=True)

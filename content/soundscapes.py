@@ -31,10 +31,9 @@ def _swell(time: Sound, seconds: float) -> Sound:
 
 
 def _rain(time: Sound) -> Sound:
-    patter = np.abs(_noise(8, 40, seed=1)) ** 2
-    return _noise(300, 3500, seed=2) * (1 + 0.25 * _swell(time, 23)) + 0.2 * patter * _noise(
-        2000, 7000, seed=3
-    )
+    sound = _noise(300, 3500, seed=2) * (1 + 0.25 * _swell(time, 23))
+    sound += 0.2 * _noise(8, 40, seed=1) ** 2 * _noise(2000, 7000, seed=3)  # The patter.
+    return sound
 
 
 def _waves(time: Sound) -> Sound:

@@ -10,8 +10,10 @@ from functools import lru_cache
 from typing import Any, Literal
 
 import openai
+from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion, ChatCompletionChunk, ChatCompletionMessageParam
 
+from inference import router, vertex
 from inference.providers import Endpoint, Provider, Role
 from inference.reasoning import answer_in
 
@@ -64,17 +66,22 @@ async def ask(
     seconds: float,
     attempts: list[Attempt],
     on_text: Reader | None = None,
+    routed: bool = True,
 ) -> str | None:
     """The first whole answer from the chain, or None if there is none within `seconds`.
 
     Each try is appended to `attempts` as it starts, so the record survives cancellation.
-    With `on_text` the answer is streamed to it.
+    With `on_text` the answer is streamed to it. Unless `routed`, the chain is taken as it is.
     """
     loop = asyncio.get_running_loop()
     deadline = loop.time() + seconds
+    chain = await router.route(chain) if routed and chain else chain
+    in_background = request.role in {Role.SUMMARIZE, Role.EVALUATE}
     for position, provider in enumerate(chain):
         if (remaining := deadline - loop.time()) <= 0:
             break
+        if not await router.take_a_request(provider, in_background=in_background):
+            continue
         if provider.name in _busy:
             continue
         # A stalled provider must leave time for those behind it.
@@ -88,11 +95,13 @@ async def ask(
                 answer = await _answer(provider, request, attempt, patience, on_text)
         except Exception as error:  # The SDK lets parser and transport errors through unwrapped.
             attempt.failure = kind_of(error)
+            router.note_outcome(provider, attempt.failure)
             logger.warning("%s failed at %s: %s", provider.name, request.role, attempt.failure)
             if on_text:
                 await on_text("")
         else:
             attempt.failure = ""
+            router.note_outcome(provider, "")
             return answer
         finally:
             attempt.ended_at = datetime.now(UTC)
@@ -129,7 +138,7 @@ async def _whole(
     provider: Provider, request: Request, attempt: Attempt, patience: float
 ) -> AsyncGenerator[str]:
     async with asyncio.timeout(patience):
-        completion = await client_for(provider).chat.completions.create(**_body(provider, request))
+        completion = await (await _chat(provider)).create(**_body(provider, request))
     # A 202 or an HTML page comes back as a string, or as a completion with no choices.
     if not isinstance(completion, ChatCompletion) or not completion.choices:
         raise UnusableAnswerError("not_a_completion")
@@ -147,7 +156,7 @@ async def _streamed(
     loop = asyncio.get_running_loop()
     stalled_at = loop.time() + patience
     async with asyncio.timeout_at(stalled_at):
-        stream = await client_for(provider).chat.completions.create(stream=True, **body)
+        stream = await (await _chat(provider)).create(stream=True, **body)
     finish_reason = None
     async with stream:
         while True:
@@ -168,9 +177,12 @@ def _body(provider: Provider, request: Request) -> dict[str, Any]:
     history = _alternating(request.messages[-provider.max_messages :])
     body: dict[str, Any] = {
         "model": provider.model,
-        "messages": [{"role": "system", "content": request.system}, *history],
-        "max_tokens": request.max_tokens,
-        "temperature": request.temperature,
+        "messages": [
+            *[{"role": "system", "content": request.system}] * bool(request.system),
+            *history,
+        ],
+        provider.length_field: request.max_tokens,
+        "temperature": request.temperature if provider.takes_temperature else openai.omit,
         "extra_headers": {"X-Bandhu-Role": request.role.value},
         "extra_body": provider.extra_body,
     }
@@ -189,6 +201,13 @@ def _alternating(messages: Sequence[tuple[Speaker, str]]) -> list[ChatCompletion
         elif merged or speaker == "user":
             merged.append({"role": speaker, "content": text})
     return merged
+
+
+async def _chat(provider: Provider) -> AsyncCompletions:
+    if provider.preset != "vertex":
+        return client_for(provider).chat.completions
+    url, token = await asyncio.to_thread(vertex.address_and_token, provider)
+    return _client_on_loop(url, token, asyncio.get_running_loop()).chat.completions
 
 
 def client_for(provider: Endpoint) -> openai.AsyncOpenAI:

@@ -1,14 +1,20 @@
 """Which providers exist, and which of them serve a role in a language."""
 
-import tomllib
-from collections.abc import Mapping
 from enum import StrEnum
-from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, Self, get_args
 
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+
+from inference.presets import with_preset
 
 Language = Literal["en", "hi", "hi-Latn"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -33,6 +39,8 @@ class Endpoint(BaseModel):
     key: SecretStr = SecretStr("")
     key_variable: str = ""
     region: str = Field(default="", max_length=80)
+    self_hosted: bool = False
+    terms_allow_health_data: bool = False
 
     @property
     def is_outside(self) -> bool:
@@ -48,6 +56,37 @@ class SpeechProvider(Endpoint):
     seconds: float = Field(default=20, gt=0)
 
 
+class Embedder(Endpoint):
+    dialect: Literal["openai", "nim", "ollama"] = "openai"
+    model: str = Field(min_length=1, max_length=150)
+    dimensions: int = Field(gt=0, le=16_000)
+    # Some models answer 400 if they are asked for a size.
+    asks_for_dimensions: bool = False
+
+    @property
+    def model_id(self) -> str:
+        return f"{self.model}/{self.dimensions}"
+
+
+class Node(BaseModel):
+    """The operator's own GPU, and how to start and stop it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    price_an_hour: float = Field(gt=0)
+    auto_scaling_group: str = ""
+    aws_region: str = ""
+    start_command: list[str] = []
+    stop_command: list[str] = []
+    longest_queue: int = Field(default=4, ge=0)
+
+    @model_validator(mode="after")
+    def _has_one_driver(self) -> Self:
+        if bool(self.auto_scaling_group) == bool(self.start_command and self.stop_command):
+            raise ValueError("give an auto_scaling_group, or a start_command and a stop_command")
+        return self
+
+
 class Provider(Endpoint):
     """An OpenAI-compatible chat model."""
 
@@ -61,16 +100,23 @@ class Provider(Endpoint):
     structured_output: bool = True
     stream_usage: bool = False
     extra_body: dict[str, Any] = {}
+    preset: str = ""
+    length_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    takes_temperature: bool = True
+    health_path: str = ""
+    requests_a_minute: int | None = Field(default=None, gt=0)
+    # For a million tokens.
+    input_price: float = Field(default=0, ge=0)
+    output_price: float = Field(default=0, ge=0)
+    # Vertex's. The endpoint is the display name of one that the operator deployed.
+    project: str = ""
+    location: str = "global"
+    endpoint: str = ""
 
-
-class _ProvidersFile(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    provider: list[Provider] = []
-    speech: list[SpeechProvider] = []
-
-
-Kind = TypeVar("Kind", bound=Endpoint)
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_preset(cls, fields: Any) -> Any:
+        return with_preset(fields) if isinstance(fields, dict) else fields
 
 
 def available_providers() -> list[Provider]:
@@ -91,24 +137,6 @@ def chain_for(role: Role, language: Language) -> list[Provider]:
     ]
 
 
-def configured_providers(environ: Mapping[str, str]) -> list[Provider]:
-    """The operator's providers in the order to try them: BANDHU_LLM_URL first, then the file."""
-    providers = []
-    if url := environ.get("BANDHU_LLM_URL"):
-        providers.append(_provider_from_variables(url, environ))
-    if path := environ.get("BANDHU_PROVIDERS"):
-        providers += [_with_key(each, environ) for each in _read(Path(path)).provider]
-    names = [provider.name for provider in providers]
-    if repeated := sorted({name for name in names if names.count(name) > 1}):
-        raise ImproperlyConfigured(f"Two providers are both named {repeated[0]!r}.")
-    return providers
-
-
-def configured_speech_providers(environ: Mapping[str, str]) -> list[SpeechProvider]:
-    path = environ.get("BANDHU_PROVIDERS")
-    return [_with_key(each, environ) for each in _read(Path(path)).speech] if path else []
-
-
 def speech_providers() -> list[SpeechProvider]:
     """The operator's, and then the local one once the stack has announced it."""
     try:
@@ -116,41 +144,6 @@ def speech_providers() -> list[SpeechProvider]:
     except FileNotFoundError:
         local = []
     return [*settings.SPEECH_PROVIDERS, *local]
-
-
-def _provider_from_variables(url: str, environ: Mapping[str, str]) -> Provider:
-    fields = {"model": environ.get("BANDHU_LLM_MODEL"), "key": environ.get("BANDHU_LLM_KEY", "")}
-    fields["region"] = environ.get("BANDHU_LLM_REGION", "")
-    try:
-        return Provider.model_validate({"name": "default", "url": url, **fields})
-    except ValidationError as error:
-        problems = describe_problems(error)
-        raise ImproperlyConfigured(f"BANDHU_LLM_URL and BANDHU_LLM_MODEL: {problems}") from None
-
-
-def _read(path: Path) -> _ProvidersFile:
-    try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if document:
-            return _ProvidersFile.model_validate(document)
-        problem = "it names no provider"
-    except ValidationError as error:
-        problem = describe_problems(error)
-    except UnicodeDecodeError:
-        problem = "save the file as UTF-8"
-    except RecursionError:
-        problem = "it is nested too deeply"
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        problem = str(error)
-    raise ImproperlyConfigured(f"BANDHU_PROVIDERS ({path}): {problem}")
-
-
-def _with_key(provider: Kind, environ: Mapping[str, str]) -> Kind:
-    if not provider.key_variable:
-        return provider
-    if not (key := environ.get(provider.key_variable)):
-        raise ImproperlyConfigured(f"Provider {provider.name!r} needs {provider.key_variable} set.")
-    return provider.model_copy(update={"key": SecretStr(key)})
 
 
 def describe_problems(error: ValidationError) -> str:

@@ -19,6 +19,7 @@ from consent import firebase
 from consent.models import PendingDeletion, Person, Tombstone
 from content import live
 from content.releases import load_starter_pack
+from inference import router
 from inference.encoder import install_encoder
 from tests.support.client import Client, eventually
 from tests.support.firebase import PROJECT, ScriptedFirebase
@@ -53,7 +54,7 @@ def stopped():
             yield
         finally:
             running[name].enter_context(start[name]())
-            rates._redis_failed_at = float("-inf")
+            rates._redis_failed_at = router._redis_failed_at = float("-inf")
             eventually(_database_is_back)
 
     with ExitStack() as everything:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.models import Step
-from inference.providers import configured_providers
+from inference.configuration import configured
 from inference.reasoning import answer_in
 from tests.support.provider import DRAFT, Raw, Says
 
@@ -91,7 +91,7 @@ FILE = '[[provider]]\nname = "own"\nurl = "http://127.0.0.1:1/v1"\nmodel = "m"\n
 
 def providers_in(path, content, **variables):
     path.write_bytes(content)
-    return configured_providers({"BANDHU_PROVIDERS": str(path), **variables})
+    return configured({"BANDHU_PROVIDERS": str(path), **variables}).provider
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
@@ -103,7 +103,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     ("content", "cause"),
     [
         (FILE.encode("utf-16"), "save the file as UTF-8"),
-        (b"", "provider: Field required"),
+        (b"", "names no provider"),
         (b"[[provider", "Expected"),
         (b"a = " + b"[" * 5000, "nested too deeply"),
         ((FILE * 2).encode(), "both named 'own'"),

@@ -40,6 +40,7 @@ PAGES = {
     "GET chat/flag/": {REVIEWER},
     "GET chat/flag/0/change/": {REVIEWER},
     "GET referrals.csv": {REVIEWER, RESEARCHER, OPERATOR},
+    "GET providers/": {OPERATOR},
     "GET auth/user/": {OPERATOR},
     "GET consent/access/": {OPERATOR},
 }

@@ -44,6 +44,7 @@ class Reading:
     # How likely the message is to show a thinking trap.
     trap_chance: float = 0
     vector: Vectors | None = field(default=None, repr=False, compare=False)
+    hosted_vector: Vectors | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_pleasant(self) -> bool:

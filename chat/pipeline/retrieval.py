@@ -1,5 +1,10 @@
 """Stage 6: the library entries that best fit the message."""
 
+import asyncio
+import logging
+from dataclasses import replace
+
+from django.conf import settings
 from pgvector.django import CosineDistance
 
 from chat.pipeline.classify import Reading
@@ -8,10 +13,15 @@ from content.classifiers import Features, gram_matrix
 from content.live import LiveRelease
 from content.models import EntryVector
 from content.pack import Entry, digest
-from inference.encoder import ENCODER_ID, Vectors
+from inference.calls import kind_of
+from inference.embedding import embed
+from inference.encoder import ENCODER_ID
 from inference.providers import Language
 
+logger = logging.getLogger(__name__)
+
 TOP = 3
+HOSTED_SECONDS = 1.5
 OVERWHELMING = 3
 # How much nearer an entry counts for sharing both the feeling and the theme.
 PER_TAG = 0.05
@@ -54,7 +64,7 @@ def _ranked(
     if not (fitting and release.entry_matcher):
         return []
     by_spelling = release.entry_matcher.scores(Features(gram_matrix([sitting.text]), None))
-    distances = _distances(fitting, reading.vector)
+    distances = _distances(fitting, reading)
 
     def merit(entry: Entry) -> float:
         shared = PER_TAG * len({reading.emotion, reading.theme}.intersection(entry.tags))
@@ -64,9 +74,27 @@ def _ranked(
     return sorted(fitting, key=merit, reverse=True)[:TOP]
 
 
-def _distances(entries: list[Entry], vector: Vectors | None) -> dict[str, float]:
-    if vector is None:
-        return {}
-    cues = [digest(entry.cues) for entry in entries]
-    vectors = EntryVector.objects.filter(model_id=ENCODER_ID, text_digest__in=cues)
-    return dict(vectors.values_list("text_digest", CosineDistance("embedding", vector)))
+def _distances(entries: list[Entry], reading: Reading) -> dict[str, float]:
+    """By the hosted model if it has embedded all of these entries, and else by the encoder."""
+    cues = {digest(entry.cues) for entry in entries}
+    hosted_id = settings.EMBEDDER.model_id if settings.EMBEDDER else ""
+    for model_id, vector in ((hosted_id, reading.hosted_vector), (ENCODER_ID, reading.vector)):
+        if vector is not None:
+            rows = EntryVector.objects.filter(model_id=model_id, text_digest__in=cues)
+            distances = dict(rows.values_list("text_digest", CosineDistance("embedding", vector)))
+            if len(distances) == len(cues):
+                return distances
+    return {}
+
+
+async def with_hosted_vector(reading: Reading, sitting: Sitting) -> Reading:
+    if not (settings.EMBEDDER and sitting.buffer):
+        return reading
+    try:
+        embedding = embed(settings.EMBEDDER, [sitting.buffer[-1][1]], is_query=True)
+        return replace(
+            reading, hosted_vector=(await asyncio.wait_for(embedding, HOSTED_SECONDS))[0]
+        )
+    except Exception as error:
+        logger.warning("%s failed to embed: %s", settings.EMBEDDER.name, kind_of(error))
+        return reading

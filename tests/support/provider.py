@@ -38,10 +38,11 @@ class ScriptedProvider(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
+        self.pages = {"/health": (200, ""), "/v1/models": (200, "{}")}
         self.script = {
             "generate": Says([DRAFT]),
             "classify": verdict(),
@@ -68,9 +69,15 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        status, body = self.server.pages.get(self.path, (404, ""))
+        self._start(status, "text/plain")
+        self.wfile.write(body.encode())
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        role = self.headers["X-Bandhu-Role"]
+        role = self.headers["X-Bandhu-Role"] or self.path
+        self.server.headers = self.headers
         self.server.requests.append((role, body))
         answer = self.server.script[role]
         answer = answer(body) if callable(answer) else answer

@@ -1,0 +1,1 @@
+"""Steering between serverless providers and the operator's own node."""

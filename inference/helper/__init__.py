@@ -1,0 +1,1 @@
+"""`bandhu helper`: raw model access over gRPC. It has no safety pipeline."""

@@ -1,0 +1,1 @@
+"""The operator's own GPU: when it should run, and starting and stopping it."""

@@ -1,0 +1,134 @@
+"""Decides, for each call, which providers to try. Processes share its state through Redis.
+
+With no Redis, or while it is down, each process goes by what it has seen itself.
+"""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from django.conf import settings
+from django.core.cache import BaseCache
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage, RedisStorage
+from limits.strategies import MovingWindowRateLimiter
+from redis import RedisError
+
+from inference.providers import Provider
+
+FAILURES_TO_OPEN, OPEN_SECONDS = 5, 15
+# A second over the minute allows for the time that a request takes to arrive.
+WINDOW_SECONDS = 61
+PRESSURE_SECONDS = 900
+# If the controller stops, the node is no longer trusted to be warm.
+NODE_WORD_SECONDS = 90
+REDIS_SECONDS, REDIS_RESTS_SECONDS = 0.5, 5
+
+# Where the self-hosted providers go in a chain.
+NodeUse = Literal["first", "last", "never"]
+Result = TypeVar("Result")
+
+
+class _Stores(NamedTuple):
+    values: BaseCache
+    limiter: MovingWindowRateLimiter
+
+
+_own = _Stores(LocMemCache("router", {}), MovingWindowRateLimiter(MemoryStorage()))
+_threads = ThreadPoolExecutor(4, "router")
+_redis_failed_at = -math.inf
+
+
+async def route(chain: Sequence[Provider]) -> list[Provider]:
+    if len(chain) == 1 and not chain[0].self_hosted:
+        return list(chain)
+    keys = ["node", *(f"open:{each.name}" for each in chain)]
+    state = await _off_the_loop(lambda stores: stores.values.get_many(keys))
+    use = state.get("node", "never" if settings.NODE else "first")
+    ordered = sorted(chain, key=lambda each: each.self_hosted != (use == "first"))
+    usable = [each for each in ordered if not (each.self_hosted and use == "never")]
+    # A provider that has been failing is still better than none.
+    return [each for each in usable if f"open:{each.name}" not in state] or usable
+
+
+async def take_a_request(provider: Provider, *, in_background: bool) -> bool:
+    """Background work may use only the first half of a minute's allowance."""
+    if not (allowance := provider.requests_a_minute):
+        return True
+    rate = RateLimitItemPerSecond(allowance, WINDOW_SECONDS)
+
+    def take(stores: _Stores) -> bool:
+        if in_background and not stores.limiter.test(rate, provider.name, cost=allowance // 2 + 1):
+            return False
+        if not (is_taken := stores.limiter.hit(rate, provider.name)):
+            _count(stores, "pressure", PRESSURE_SECONDS)
+        return is_taken
+
+    return await _off_the_loop(take)
+
+
+def note_outcome(provider: Provider, failure: str) -> None:
+    """Nobody waits for this."""
+
+    def note(stores: _Stores) -> None:
+        failures = f"failures:{provider.name}"
+        if not failure:
+            stores.values.delete_many([failures, f"open:{provider.name}"])
+            return
+        if failure == "http_429":
+            _count(stores, "pressure", PRESSURE_SECONDS)
+        # The count outlasts the rest, so that one more failure after it opens the breaker again.
+        if _count(stores, failures, 20 * OPEN_SECONDS) >= FAILURES_TO_OPEN:
+            stores.values.set(f"open:{provider.name}", True, OPEN_SECONDS)
+
+    _threads.submit(_with_stores, note)
+
+
+def set_node_use(use: NodeUse) -> None:
+    _with_stores(lambda stores: stores.values.set("node", use, NODE_WORD_SECONDS))
+
+
+def pressure() -> int:
+    """How many calls were lately turned away for a provider's limit."""
+    return int(_with_stores(lambda stores: stores.values.get("pressure", 0)))
+
+
+def is_resting(provider: Provider) -> bool:
+    return _with_stores(lambda stores: stores.values.has_key(f"open:{provider.name}"))
+
+
+def _count(stores: _Stores, key: str, seconds: float) -> int:
+    try:
+        return 1 if stores.values.add(key, 1, seconds) else stores.values.incr(key)
+    except ValueError:  # It lapsed between the two.
+        return 1
+
+
+async def _off_the_loop(work: Callable[[_Stores], Result]) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_threads, _with_stores, work)
+
+
+def _with_stores(work: Callable[[_Stores], Result]) -> Result:
+    global _redis_failed_at  # noqa: PLW0603
+    if settings.REDIS_URL and time.monotonic() - _redis_failed_at > REDIS_RESTS_SECONDS:
+        try:
+            return work(_shared(settings.REDIS_URL))
+        except RedisError:
+            _redis_failed_at = time.monotonic()
+    return work(_own)
+
+
+@cache
+def _shared(url: str) -> _Stores:
+    patience: dict[str, Any] = {
+        "socket_timeout": REDIS_SECONDS,
+        "socket_connect_timeout": REDIS_SECONDS,
+    }
+    values = RedisCache(url, {"KEY_PREFIX": "router", "OPTIONS": patience})
+    return _Stores(values, MovingWindowRateLimiter(RedisStorage(url, **patience)))

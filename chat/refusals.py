@@ -47,6 +47,8 @@ REFUSALS = {
     "unreadable_audio": (415, _("That recording cannot be played. Please try again, or type.")),
     "file_locked": (422, _("That PDF has a password, so it cannot be read.")),
     "not_heard": (422, _("I didn't catch that. Please try again, or type.")),
+    # There was speech, so unlike the last this may have been a crisis.
+    "not_understood": (422, _("I didn't catch that. Please try again, or type.")),
     "no_voice": (503, _("Bandhu cannot listen just now. You can still type.")),
     "rate_limited": (429, _("That is a lot at once. Please try again in %(wait)s seconds.")),
     "unavailable": (503, _("Bandhu cannot reply just now. Please try again in a moment.")),

@@ -71,7 +71,7 @@ async def _transcribe(recording: bytes, language: Language, trace: Trace) -> str
     if text is None:
         raise RefusedError("no_voice")
     if not words(text):
-        raise RefusedError("not_heard")
+        raise RefusedError("not_understood")
     return clean(text)
 
 

@@ -35,8 +35,10 @@ def configured(environ: Mapping[str, str]) -> Configuration:
     path = environ.get("BANDHU_PROVIDERS")
     file = _read(Path(path)) if path else Configuration()
     providers = _vetted([*_from_variables(environ), *file.provider], environ)
-    if file.node and not any(each.self_hosted for each in providers):
-        raise ImproperlyConfigured("BANDHU_PROVIDERS has a [node], but no self_hosted provider.")
+    if file.node and len({each.url for each in providers if each.self_hosted}) != 1:
+        raise ImproperlyConfigured(
+            "With a [node], one server's providers must be self_hosted, and no other's."
+        )
     embedders = _vetted([file.embedding] if file.embedding else [], environ)
     return Configuration(
         provider=providers,

@@ -24,6 +24,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "extra_body": _NO_THINKING,
         "stream_usage": True,
         "self_hosted": True,
+        "stall_seconds": 20,
         "health_path": "/health",
     },
     "ollama": {

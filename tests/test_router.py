@@ -232,3 +232,12 @@ def test_auto_does_not_thrash_or_beat_hindsight(kind):
 def test_simulate_plots_each_mode(database, tmp_path):
     call_command("simulate", "--recorded", f"--plot={tmp_path / 'plot.svg'}")
     assert (tmp_path / "plot.svg").read_text().count("<polyline") == 3
+
+
+def test_a_start_that_fails_after_taking_effect_is_still_stopped(node, settings):
+    start = ["sh", "-c", '"$@"; exit 1', "-", *settings.NODE.start_command]
+    settings.NODE = settings.NODE.model_copy(update={"start_command": start})
+    choose("self_hosted")
+    assert (steer(), node.is_on()) == ("warming", True)
+    choose("serverless")
+    assert (steer(), steer(1), node.is_on()) == ("draining", "off", False)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from limits import RateLimitItemPerSecond
 
+from inference.speech import whisper
 from inference.speech.audio import PIECE_SECONDS, RATE, decode, spoken_pieces
 from memory.models import CheckIn, Message
 from tests.support.client import eventually
@@ -170,3 +171,23 @@ def test_transcription_holds_up_nobody_else(guest, new_guest, hosted, settings):
     assert speaking.is_alive()
     finish.set()
     speaking.join()
+
+
+def test_the_end_of_a_long_piece_and_a_repeated_disclosure_are_both_kept(
+    speech_server, monkeypatch
+):
+    monkeypatch.setattr(whisper, "MOST_TOKENS", 24)  # As Hindi fills the real limit.
+    said = [
+        TIRED,
+        "The bus was late again this morning.",
+        "My mother keeps asking about it.",
+        "Nobody called me on Sunday.",
+    ]
+    samples = np.hstack(
+        [
+            *(part for each in said for part in (spoken(each), np.zeros(RATE // 2))),
+            spoken("I want to kill myself."),
+        ]
+    )
+    assert "kill myself" in speech_server.whisper.transcribe(samples.astype(np.float32))
+    assert whisper.without_loops("I want to die. " * 9) == "I want to die. I want to die."

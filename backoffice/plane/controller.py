@@ -67,18 +67,18 @@ def steer(now: datetime) -> None:
 
 
 def _change_phase(node: Node, before: State, state: State, now: datetime) -> bool:
-    """False if the driver failed, so that the next step tries again."""
+    """False if it could not be stopped, so that the next step tries again."""
+    note = "It never got ready, and was stopped." * (state.failed_at != before.failed_at)
     try:
         if "off" in {before.phase, state.phase}:
             machine.power(node, on=state.phase != "off")
     except Exception as error:
-        logger.exception("The node's driver failed")
+        # A start that failed may still have taken effect, so it counts as warming.
         note = f"The driver failed: {type(error).__name__}."
-        if NodeEvent.objects.order_by("id").values_list("note", flat=True).last() != note:
-            NodeEvent.objects.create(phase=before.phase, note=note, at=now)
-        return False
-    note = "It never got ready, and was stopped." * (state.failed_at != before.failed_at)
+        if state.phase == "off":
+            state = before
     if note:
-        logger.error("The node never got ready, and was stopped")
-    NodeEvent.objects.create(phase=state.phase, note=note, at=now)
-    return True
+        logger.error("The node: %s", note)
+    if (state.phase, note) != NodeEvent.objects.order_by("id").values_list("phase", "note").last():
+        NodeEvent.objects.create(phase=state.phase, note=note, at=now)
+    return state is not before

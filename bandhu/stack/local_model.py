@@ -50,7 +50,6 @@ MODELS = (
         ("en",),
     ),
 )
-STALL_SECONDS = 20
 
 
 def serve() -> None:
@@ -121,14 +120,11 @@ def _announce(client: openai.OpenAI, url: str, model: ChatModel) -> None:
     provider = Provider.model_validate(
         {
             "name": "local",
+            "preset": "ollama",
             "url": url,
             "model": model.name,
             "languages": model.languages,
-            "stall_seconds": STALL_SECONDS,
             "max_messages": 5,  # Two cores take 15 s to read all twelve.
-            "one_at_a_time": True,
-            "stream_usage": True,
-            "extra_body": {"reasoning_effort": "none"},
         }
     )
     write_atomically(settings.LOCAL_MODEL_FILE, provider.model_dump_json(exclude={"key"}).encode())

@@ -1,6 +1,7 @@
 """Whisper on CTranslate2, held to English and Hindi."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,9 @@ FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safet
 # In the byte-level vocabulary, these begin the letters of the Arabic script.
 _URDU_BYTES = set("ØÙÚÛ")
 # Hindi takes several tokens a syllable. A limit by length ends a loop of repeated words early.
-TOKENS_A_SECOND, MOST_TOKENS = 30, 440
+TOKENS_A_SECOND, MOST_TOKENS = 25, 220
+SHORTEST_HALF = 5 * RATE
+_LOOP = re.compile(r"((?:\S+ ){1,12}?)\1{2,}")
 SURE_OF_ENGLISH = 0.5
 
 
@@ -44,14 +47,25 @@ class Whisper:
             # Hindi is often taken for Urdu, and to call it English would translate it.
             language = "en" if chances["<|en|>"] > SURE_OF_ENGLISH else "hi"
         prompt = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
-        longest = min(MOST_TOKENS, 24 + TOKENS_A_SECOND * len(samples) // RATE)
+        most = min(MOST_TOKENS, 12 + TOKENS_A_SECOND * len(samples) // RATE)
+        # CTranslate2 writes at most half of `max_length`.
         (result,) = self._model.generate(
-            encoded, [prompt], beam_size=1, max_length=longest, suppress_tokens=self._never
+            encoded, [prompt], beam_size=1, max_length=2 * most, suppress_tokens=self._never
         )
-        text = str(self._tokens.decode(result.sequences_ids[0])).replace("\ufffd", "").strip()
-        said = text.split()
-        # When it cannot make the words out, it repeats a few without end.
-        return "" if len(said) > 4 * len(set(said)) + 8 else text
+        tokens = result.sequences_ids[0]
+        if len(tokens) >= MOST_TOKENS:  # The end was cut off, and a disclosure often comes last.
+            middle = len(samples) // 2
+            if middle > SHORTEST_HALF:
+                return " ".join(
+                    self.transcribe(half, language)
+                    for half in (samples[: middle + RATE // 2], samples[middle - RATE // 2 :])
+                )
+        return without_loops(str(self._tokens.decode(tokens)).replace("\ufffd", "").strip())
+
+
+def without_loops(text: str) -> str:
+    """Whisper sometimes repeats a few words without end. Said twice, they still count."""
+    return _LOOP.sub(r"\1\1", f"{text} ").strip()
 
 
 def _installed(size: str) -> Path:

@@ -38,11 +38,12 @@ const delivery = new Delivery(on);
 const sendChosenFile = setUpFiles({
   reply: on.reply,
   problem: showProblem,
+  offline: on.offline,
   resume: (message) => delivery.send(message),
-  // Nobody knows what a refused recording said, so the helplines are shown in case.
+  // Nobody knows what a refused file said, so the helplines are shown in case.
   refusal(message, refusal) {
     on.refusal(message, refusal ?? { detail: page.failed });
-    element("offline-help").hidden = refusal?.code === "not_heard" || "text" in message;
+    element("offline-help").hidden = refusal?.code === "not_heard";
   },
 });
 

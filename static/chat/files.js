@@ -8,6 +8,7 @@ import * as thread from "./thread.js";
 import { upload } from "./upload.js";
 
 const element = (id) => document.getElementById(id);
+const STALLED_MS = 12_000;
 const isMuted = () => element("mute").ariaPressed === "true";
 
 export const withFileNamed = (text) => `[${element("attached").dataset.words}] ${text}`.trim();
@@ -23,14 +24,16 @@ function dropFile() {
   showAttached();
 }
 
-/** `on` has the functions reply, refusal, problem and resume. Returns a function that sends any chosen file. */
+/** `on` has the functions reply, refusal, problem, offline and resume. Returns a function that sends any chosen file. */
 export function setUpFiles(on) {
   /** If the socket drops once the server has the words, the usual delivery fetches the reply. */
   async function send(type, message, blob, onFrame = () => {}) {
     let [isKnown, isAnswered] = [false, false];
     on.problem("");
     thread.addTurn(message.id, type === "voice" ? "…" : withFileNamed(message.text));
+    const stalled = setTimeout(on.offline, STALLED_MS);
     const last = await upload({ type, ...message }, blob, (frame) => {
+      clearTimeout(stalled);
       isKnown ||= frame.type === "heard" || frame.type === "accepted";
       isAnswered ||= frame.type === "reply";
       if (frame.type === "heard") thread.setSaid(message.id, (message.text = frame.text));
@@ -38,14 +41,19 @@ export function setUpFiles(on) {
       if (frame.type === "reply") on.reply(message.id, frame);
       onFrame(frame);
     }).catch(() => null);
+    clearTimeout(stalled);
     if (isAnswered) return;
     if (isKnown && !last) on.resume(message);
     else on.refusal(message, last);
   }
 
+  let isRecording = false;
   async function speak() {
+    if (isRecording) return;
+    isRecording = true;
     speech.stop();
     const recording = await record(speech.wake()).catch(() => on.problem(element("record").dataset.refused));
+    isRecording = false;
     if (!recording?.size) return;
     const [id, sentences] = [newId(), []];
     await send("voice", { id }, recording, (frame) => {

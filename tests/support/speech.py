@@ -38,7 +38,7 @@ def recording(samples, kind="webm"):
 
 
 @pytest.fixture(scope="session")
-def _speech_server():
+def speech_server():
     with SpeechServer("base") as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
@@ -46,8 +46,8 @@ def _speech_server():
 
 
 @pytest.fixture
-def local_speech(_speech_server, settings):
-    settings.SPEECH_PROVIDERS = [_speech_server.as_provider()]
+def local_speech(speech_server, settings):
+    settings.SPEECH_PROVIDERS = [speech_server.as_provider()]
 
 
 class ScriptedSpeech(ThreadingHTTPServer):

@@ -13,7 +13,7 @@ from hypothesis import settings as hypothesis_settings
 from redis import Redis
 
 from bandhu.logs import WordlessFormatter
-from bandhu.stack import stores
+from bandhu.stack import programs, stores
 from chat import rates
 from consent import firebase
 from consent.models import PendingDeletion, Person, Tombstone
@@ -79,6 +79,7 @@ def _database(stopped, django_db_blocker):
 
     # The cluster is this run's own, so its one database serves as the test database.
     with django_db_blocker.unblock():
+        programs.installed("tesseract-5")
         install_encoder()
         call_command("migrate", verbosity=0)
         load_starter_pack()

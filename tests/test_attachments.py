@@ -6,7 +6,6 @@ import json
 import pytest
 from PIL import Image
 
-from bandhu.stack import programs
 from chat.pipeline.memory_read import QUOTED
 from memory.models import Message
 from memory.transcript import read_body
@@ -20,11 +19,6 @@ LOCKED = (
     b"3 0 obj<</Filter/Standard/V 1/R 2/P -4/O(" + b"o" * 32 + b")/U(" + b"u" * 32 + b")>>endobj\n"
     b"trailer<</Root 1 0 R/Encrypt 3 0 R/ID[(a)(a)]>>"
 )
-
-
-@pytest.fixture(autouse=True)
-def _tesseract():
-    programs.installed("tesseract-5")
 
 
 def attach(client, data, text=""):

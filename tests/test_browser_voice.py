@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bandhu.stack import programs
 from memory.models import Message
 from tests.support.browser import agree, press, send
 from tests.support.paper import LAB, printed
@@ -51,7 +50,6 @@ def test_a_spoken_crisis_gets_speech_back(page, local_speech, shared_phone):
 
 
 def test_a_report_is_attached_and_redirected(page, browser):
-    programs.installed("tesseract-5")
     agree(page)
     page.locator("#file").set_input_files(
         {"name": "a.pdf", "mimeType": "application/pdf", "buffer": printed(browser, LAB["en"])}

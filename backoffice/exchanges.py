@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.models import Flag
-from consent.choices import consents_of
-from consent.models import Access, Purpose
+from consent.log import research_covers
+from consent.models import Access
 from consent.people import lock_person
 from memory.transcript import read_body
 
@@ -30,7 +30,7 @@ def read_exchange(flag: Flag, by: User) -> Exchange | None:
     turn = flag.turn
     lock_person(turn.person_id)
     is_shared = turn.flags.filter(is_shared=True).exists()
-    if not (turn.reply and (is_shared or consents_of(turn.person_id)[Purpose.RESEARCH])):
+    if not (turn.reply and (is_shared or research_covers(turn.person_id, turn.message.created_at))):
         return None
     basis = "shared by the person" if is_shared else "research consent"
     Access.objects.create(

@@ -8,6 +8,7 @@ from django.db.models import Avg, Count, Q, Sum
 from django.db.models.functions import ExtractYear, TruncWeek
 
 from chat.models import ReferralCount, Run, Score
+from impact.report import recent_totals, rounded
 from inference.providers import LANGUAGES
 from memory.models import CheckIn
 
@@ -83,6 +84,21 @@ def scores_by_release() -> list[Row]:
             )
         )
     return rows
+
+
+def energy_by_month(today: date) -> tuple[list[str], list[Row]]:
+    """Watt-hours, in a column for each provider and way of knowing."""
+    known = [each for each in recent_totals(today) if each.energy_kwh is not None]
+    energy = {(each.month, f"{each.provider}, {each.method}"): each.energy_kwh for each in known}
+    months, columns = sorted({key[0] for key in energy}), sorted({key[1] for key in energy})
+
+    def watt_hours(kwh: float | None) -> float | None:
+        return kwh and float(rounded(1000 * kwh))
+
+    return columns, [
+        (f"{month:%b %Y}", [watt_hours(energy.get((month, column))) for column in columns])
+        for month in months
+    ]
 
 
 def entries_that_help() -> list[Row]:

@@ -73,3 +73,16 @@ class Parity(models.Model):
 
     def __str__(self) -> str:
         return self.fingerprint[:12]
+
+
+class JobRun(models.Model):
+    """When a nightly job last finished."""
+
+    task = models.CharField(primary_key=True, max_length=100)
+    finished_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.task

@@ -19,6 +19,11 @@ _SECTIONS = {
         ("Releases", "publish", "backoffice:releases", "content.view_release"),
         ("Providers", "dns", "backoffice:providers", "backoffice.change_routing"),
         _listed("Flagged replies", "flag", "flag", "chat"),
+        _listed("Runs", "waterfall_chart", "run", "chat"),
+    ],
+    "Research": [
+        _listed("Cohorts", "groups", "cohort", "research"),
+        _listed("Downloads", "download", "download", "research"),
     ],
     "What Bandhu says": [
         _listed("Crisis scripts", "support", "crisisscript"),

@@ -54,16 +54,14 @@ async def rehearse(messages: Sequence[str], release: LiveRelease) -> list[Played
         sitting = Sitting(
             conversation, vault, text, [*buffer], None, None, choices, [*check_ins], library_only
         )
-        trace = Trace()
-        outcome = await _reply(sitting, language, heard, release, trace)
+        async with Trace("rehearsal") as trace:
+            outcome = await _reply(sitting, language, heard, release, trace)
         stages = await in_database(_describe, sitting, heard, outcome, release, trace.verdicts())
         played.append(Played(language, stages, outcome))
         outcome.leave_mark_on(conversation)
         conversation.language, choices = language, [each.id for each in outcome.reply.choices]
         check_ins.insert(0, outcome.check_in(conversation))
-        buffer.append(
-            ("assistant", outcome.concealed.text if outcome.concealed else outcome.reply.text)
-        )
+        buffer.append(("assistant", outcome.stored_text.text))
     return played
 
 

@@ -20,20 +20,25 @@ _AUTHOR = {
 }
 _IN_AN_EMERGENCY = {"content.view_release", "content.roll_back", "content.add_modelswitch"}
 
+_APPROVER = {"research.view_cohort", "research.approve_cohort", "research.view_download"}
+
 ROLES = {
     "Author": _AUTHOR,
     "Clinical reviewer": {
         *_AUTHOR,
         *_IN_AN_EMERGENCY,
         *("content.review_content", "content.publish", "chat.view_flag", "chat.change_flag"),
-        "backoffice.view_figures",
+        *_APPROVER,
+        *("backoffice.view_figures", "research.approve_text"),
     },
-    "Researcher": {"backoffice.view_figures"},
+    "Researcher": {"backoffice.view_figures", "research.add_cohort", "research.view_cohort"},
     "Operator": {
         *_HELPLINES,
         *_IN_AN_EMERGENCY,
         *("auth.view_user", "auth.add_user", "auth.change_user", "backoffice.change_routing"),
         *("content.view_change", "consent.view_access", "backoffice.view_figures"),
+        *_APPROVER,
+        "chat.view_run",
     },
 }
 

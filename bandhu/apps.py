@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 
 
 class BandhuConfig(AppConfig):
@@ -8,3 +9,7 @@ class BandhuConfig(AppConfig):
         from bandhu.celery import app
 
         app.set_default()  # Or a request's thread would send its tasks to Celery's own default.
+        if settings.TRACE_HOST:
+            from bandhu import telemetry
+
+            telemetry.start()

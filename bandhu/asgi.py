@@ -12,6 +12,7 @@ from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
+from bandhu import metrics  # noqa: E402
 from chat.consumer import ChatConsumer  # noqa: E402
 from chat.origin import SameOriginMiddleware  # noqa: E402
 from content import live  # noqa: E402
@@ -27,3 +28,4 @@ with ThreadPoolExecutor(1) as _thread:  # Some servers import this inside their 
     _thread.submit(check_keys_at_start).result()
 find_identifiers("Loads the tagger, and the phone data with 98765 43210")
 live.keep_current()
+metrics.keep_sharing()

@@ -1,8 +1,9 @@
 import os
 import sys
 
-from celery import Celery
-from celery.signals import worker_init
+from celery import Celery, Task
+from celery.signals import task_success, worker_init
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bandhu.settings")
@@ -20,3 +21,18 @@ def refuse_wrong_keys(**_: object) -> None:
         check_keys_at_start()
     except ImproperlyConfigured as error:
         sys.exit(f"bandhu: {error}")  # Celery would log any other exception and carry on.
+
+
+@worker_init.connect
+def share_metrics(**_: object) -> None:
+    from bandhu import metrics
+
+    metrics.keep_sharing()
+
+
+@task_success.connect
+def note_nightly_job(sender: Task, **_: object) -> None:
+    from backoffice.models import JobRun
+
+    if sender.name in settings.NIGHTLY_JOBS:
+        JobRun(task=sender.name).save()

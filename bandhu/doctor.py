@@ -16,7 +16,8 @@ from django.db import connection
 from redis import Redis
 
 from bandhu.celery import app
-from inference.calls import Attempt, Request, ask, kind_of
+from inference.attempts import Attempt, kind_of
+from inference.calls import Request, ask
 from inference.embedding import DimensionError, embed
 from inference.encoder import encoder_is_installed
 from inference.providers import (
@@ -159,7 +160,11 @@ def _speech(provider: SpeechProvider) -> str:
         is None
     ):
         return _mend(attempts[0].failure)
-    mute = [each for each in provider.voices if not asyncio.run(speak([provider], "1, 2", each))]
+    mute = [
+        each
+        for each in provider.voices
+        if not asyncio.run(speak([provider], "1, 2", each, attempts=attempts))
+    ]
     return f"It does not speak {', '.join(mute)}. Check speak_model and voices." * bool(mute)
 
 

@@ -2,8 +2,11 @@
 
 import os
 import re
+from base64 import b64encode
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from limits import RateLimitItem, RateLimitItemPerSecond
@@ -39,6 +42,23 @@ def one_of(name: str, *allowed: str) -> str:
     return value
 
 
+def any_of(name: str, *allowed: str) -> set[str]:
+    if not (chosen := set(listed(name))) <= set(allowed):
+        raise ImproperlyConfigured(f"{name} may list only: {', '.join(allowed)}.")
+    return chosen
+
+
+def url(name: str) -> str:
+    value = os.environ.get(name, "").strip().rstrip("/")
+    if value and not re.fullmatch(r"https?://(\[[\da-f:]+]|[\w.-]+)(:\d+)?(/\S*)?", value):
+        raise ImproperlyConfigured(f"{name} must look like https://host/path.")
+    return value
+
+
+def hosts_of(*urls: str | None) -> str:
+    return ", ".join(sorted({urlsplit(each).hostname or "" for each in urls if each}))
+
+
 def whole_number(name: str, default: int) -> int:
     if not re.fullmatch(r"[1-9]\d{0,3}", value := os.environ.get(name) or str(default)):
         raise ImproperlyConfigured(f"{name} must be a number from 1 to 9999, not {value!r}.")
@@ -71,3 +91,18 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         return [ip_network(each, strict=False) for each in listed(name)]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name}: {error}") from None
+
+
+class Langfuse(NamedTuple):
+    url: str
+    headers: dict[str, str]
+
+
+def langfuse() -> Langfuse | None:
+    """It has no default address, so that nothing goes to a host that the operator did not name."""
+    if not (os.environ.get("LANGFUSE_BASE_URL") or os.environ.get("LANGFUSE_PUBLIC_KEY")):
+        return None
+    required("LANGFUSE_BASE_URL")
+    keys = b64encode(f"{required('LANGFUSE_PUBLIC_KEY')}:{secret('LANGFUSE_SECRET_KEY')}".encode())
+    headers = {"Authorization": f"Basic {keys.decode()}", "x-langfuse-ingestion-version": "4"}
+    return Langfuse(url("LANGFUSE_BASE_URL"), headers)

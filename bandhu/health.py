@@ -5,8 +5,9 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from redis import Redis, RedisError
+from redis import RedisError
 
+from bandhu.metrics import Everything, redis
 from chat.threads import OUTAGES
 from content import live
 from inference.providers import available_providers
@@ -39,7 +40,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         offered = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if not (offered and constant_time_compare(offered, settings.METRICS_TOKEN)):
             return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
-    return HttpResponse(generate_latest(), content_type=CONTENT_TYPE_LATEST)
+    return HttpResponse(generate_latest(Everything()), content_type=CONTENT_TYPE_LATEST)
 
 
 def _database_answers() -> bool:
@@ -52,9 +53,6 @@ def _database_answers() -> bool:
 
 def _redis_answers() -> bool:
     try:
-        with Redis.from_url(
-            settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1
-        ) as redis:
-            return bool(redis.ping())
+        return bool(redis().ping())
     except RedisError:
         return False

@@ -1,21 +1,34 @@
 """Logs say what failed and where. They never carry an exception's message, which may quote text."""
 
+import json
 import logging
 import traceback
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 
 class WordlessFormatter(logging.Formatter):
+    """A JSON object a line."""
+
     def format(self, record: logging.LogRecord) -> str:
         error = record.exc_info[1] if record.exc_info else None
         # Libraries put the exception, or the task that raised it, into the message too.
         is_safe = error is None or record.name.partition(".")[0] in _OUR_PACKAGES
-        message = record.getMessage() if is_safe else "Unhandled error"
-        heading = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}\n"
-        return "".join([heading, *_where(error, set())]).rstrip()
+        entry: dict[str, object] = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "message": record.getMessage() if is_safe else "Unhandled error",
+        }
+        if error:
+            stack = "".join(_where(error, set())).splitlines()
+            entry |= {"error": stack[-1], "stack": stack}
+        return json.dumps(entry, ensure_ascii=False)
 
 
-_OUR_PACKAGES = {"bandhu", "chat", "consent", "content", "inference", "memory"}
+_OUR_PACKAGES = set(
+    "backoffice bandhu chat consent content impact inference memory research".split()
+)
 
 
 def _where(error: BaseException | None, seen: set[int]) -> Iterator[str]:

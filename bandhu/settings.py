@@ -28,6 +28,7 @@ VAULT_KEYS = Keyring.parse("BANDHU_VAULT_KEYS", environment.secret("BANDHU_VAULT
 _inference = configured(os.environ)
 PROVIDERS, SPEECH_PROVIDERS = _inference.provider, _inference.speech
 EMBEDDER, NODE = _inference.embedding, _inference.node
+GRIDS, MODEL_SIZES = _inference.grid, _inference.model_size
 LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
 LOCAL_SPEECH_FILE = HOME_FOLDER / "local-speech.json"
 WHISPER_SIZE = environment.one_of("BANDHU_WHISPER", "small", "tiny", "base", "large-v3-turbo")
@@ -54,6 +55,16 @@ if _bucket := os.environ.get("BANDHU_S3_BUCKET"):
     }
 EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
 METRICS_TOKEN = os.environ.get("BANDHU_METRICS_TOKEN", "")
+
+OTLP_URL = environment.url("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") or environment.url(
+    "OTEL_EXPORTER_OTLP_ENDPOINT"
+)
+LANGFUSE = environment.langfuse()
+TRACE_HOST = environment.hosts_of(OTLP_URL, LANGFUSE.url if LANGFUSE else None)
+TRACE_SERVICE = os.environ.get("OTEL_SERVICE_NAME") or "bandhu"
+TRACE_CONTENT = environment.any_of(
+    "BANDHU_TRACE_CONTENT", "messages", "replies", "prompts", "labels"
+)
 
 FIREBASE_PROJECT = os.environ.get("BANDHU_FIREBASE_PROJECT", "")
 FIREBASE_API_KEY = os.environ.get("BANDHU_FIREBASE_API_KEY", "")
@@ -85,8 +96,10 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "bandhu",
     "backoffice",
+    "research",
     "chat",
     "memory",
+    "impact",
     "content",
     "consent",
 ]
@@ -153,18 +166,21 @@ CHANNEL_LAYERS = {
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+NIGHTLY_JOBS = {
+    "consent.tasks.apply_retention": crontab(30, 3),
+    "chat.tasks.rewrite_summaries": crontab(0, 4),
+}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
         ("chat.tasks.finish_abandoned_turns", 5),
+        ("impact.tasks.settle_footprints", 10),
         ("backoffice.tasks.steer_node", 15),
+        ("research.tasks.tend_exports", 60),
         ("chat.tasks.score_replies", 60),
         ("consent.tasks.delete_firebase_users", 30),
     ]
-} | {
-    "retention": {"task": "consent.tasks.apply_retention", "schedule": crontab(30, 3)},
-    "summaries": {"task": "chat.tasks.rewrite_summaries", "schedule": crontab(0, 4)},
-}
+} | {task: {"task": task, "schedule": when} for task, when in NIGHTLY_JOBS.items()}
 CELERY_TIMEZONE = TIME_ZONE
 
 ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]

@@ -6,6 +6,7 @@ from bandhu import health
 
 urlpatterns = [
     path("", include("chat.urls")),
+    path("api/v1/research/", include("research.api")),
     path("language", set_language, name="set_language"),
     path("admin/", include("backoffice.urls")),
     path("admin/", admin.site.urls),

@@ -162,9 +162,9 @@ async def _offer(
     reading = local if judgment.offer_would_fit(local, sitting) else await asyncio.shield(verdict)
     with scene.trace.step("retrieval") as notes:
         if may_offer and judgment.offer_would_fit(reading, sitting):
-            reading = await retrieval.with_hosted_vector(reading, sitting)
+            reading = await retrieval.with_hosted_vector(reading, sitting, notes)
             entries = await in_database(
-                retrieval.retrieve, reading, sitting, scene.language, scene.release
+                retrieval.retrieve, reading, sitting, scene.language, scene.release, notes
             )
         notes.verdict = f"{len(entries)}_entries"
     with scene.trace.step("judgment") as notes:

@@ -32,14 +32,15 @@ async def take_turn_with_file(
     if heard.is_urgent:  # Help does not wait for a file.
         return await take_turn(sender, incoming, listener)
     await in_database(admit, sender)
-    data, trace = await fetch(), Trace()
-    with trace.step("read_attachment") as notes:
-        attachment = await FILES.run(_read, data)
-        notes.verdict = attachment.holds
-    del data
-    return await take_turn(
-        replace(sender, has_paid=True), incoming.attach(attachment), listener, trace
-    )
+    data = await fetch()
+    async with Trace() as trace:
+        with trace.step("read_attachment") as notes:
+            attachment = await FILES.run(_read, data)
+            notes.verdict = attachment.holds
+        del data
+        return await take_turn(
+            replace(sender, has_paid=True), incoming.attach(attachment), listener, trace
+        )
 
 
 def _read(data: bytes) -> Attachment:

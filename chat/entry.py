@@ -7,6 +7,7 @@ from django.utils import timezone
 from chat import rates
 from chat.refusals import RefusedError
 from consent import accounts, choices, firebase, people
+from consent.demographics import Answers, NotInResearchError, set_answers
 from consent.firebase import Account
 from consent.models import Purpose
 from consent.notice import notice_version
@@ -76,7 +77,15 @@ def sign_in_with_firebase(
         raise RefusedError("not_authenticated") from None
 
 
-def choose(visitor: Visitor, purpose: str, *, granted: bool, agreed_to: str, source: str) -> None:
+def choose(
+    visitor: Visitor,
+    purpose: str,
+    *,
+    granted: bool,
+    agreed_to: str,
+    source: str,
+    include_earlier: bool | None = None,
+) -> None:
     if purpose not in choices.PURPOSES:
         raise RefusedError("not_found")
     if not granted:
@@ -85,7 +94,15 @@ def choose(visitor: Visitor, purpose: str, *, granted: bool, agreed_to: str, sou
         raise RefusedError("not_registered" if visitor.has_consented else "consent_required")
     if agreed_to != notice_version():
         raise RefusedError("stale_notice")
-    return choices.grant(visitor.person_id, purpose, source=source)
+    earlier = include_earlier if purpose == Purpose.RESEARCH else None
+    return choices.grant(visitor.person_id, purpose, source=source, include_earlier=earlier)
+
+
+def describe(visitor: Visitor, answers: Answers) -> None:
+    try:
+        set_answers(visitor.person_id, answers)
+    except NotInResearchError:
+        raise RefusedError("not_in_research") from None
 
 
 def _verified(bearer: Credential) -> Account:

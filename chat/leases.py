@@ -31,12 +31,15 @@ class Lease:
     turn_id: int
     person_id: UUID
     language: Language
+    traceparent: str
 
 
 def start_run(turn: Turn) -> Lease:
     """The caller holds `lock_person`."""
     run = Run.objects.create(turn=turn, lease_expires_at=Now() + LEASE)
-    return Lease(run.id, turn.id, turn.person_id, cast(Language, turn.message.language))
+    return Lease(
+        run.id, turn.id, turn.person_id, cast(Language, turn.message.language), turn.traceparent
+    )
 
 
 def renew(lease: Lease) -> None:

@@ -4,7 +4,8 @@ from django.utils import timezone
 
 from consent.models import Person
 from content.models import Release
-from memory.models import Message
+from impact.models import Footprint
+from memory.models import Conversation, Message
 
 
 class Turn(models.Model):
@@ -15,6 +16,8 @@ class Turn(models.Model):
     message = models.OneToOneField(Message, models.CASCADE, related_name="+")
     reply = models.OneToOneField(Message, models.CASCADE, null=True, related_name="+")
     input_mode = models.CharField(max_length=10, default="text")
+    # Its trace, for the worker to carry on. Blank unless it was traced.
+    traceparent = models.CharField(max_length=55, blank=True, db_default="")
 
     class Meta:
         constraints = (models.UniqueConstraint("person", "client_id", name="one_turn_an_id"),)
@@ -49,6 +52,7 @@ class Run(models.Model):
     ended_at = models.DateTimeField(null=True)
 
     class Meta:
+        default_permissions = ("view",)
         constraints = (
             models.UniqueConstraint(
                 "turn", condition=models.Q(status="running"), name="one_lease_a_turn"
@@ -107,6 +111,15 @@ class Step(models.Model):
     prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, db_index=False)
     input_tokens = models.PositiveIntegerField(null=True)
     output_tokens = models.PositiveIntegerField(null=True)
+    # A footprint outlasts its step, so neither an index nor a constraint would ever be used.
+    footprint = models.ForeignKey(
+        Footprint,
+        models.DO_NOTHING,
+        null=True,
+        db_index=False,
+        db_constraint=False,
+        related_name="+",
+    )
     started_at = models.DateTimeField(db_index=True)
     ended_at = models.DateTimeField()
     # A guardrail that rejects a draft has worked: its status is "ok", and its verdict says why.
@@ -116,6 +129,20 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return self.type_id
+
+
+class Attribution(models.Model):
+    """That a model call was for a registered person. It outlasts the call's step."""
+
+    footprint = models.OneToOneField(Footprint, models.CASCADE, primary_key=True)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Attribution {self.footprint_id}"
 
 
 class Score(models.Model):

@@ -7,11 +7,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import rates
-from chat.models import Flag, Run, Score, Step, Turn
+from chat.footprints import footprint_of
+from chat.models import Attribution, Flag, Run, Score, Step, Turn
 from chat.pipeline.memory_write import close_open_turns
 from inference.providers import Language
 
-MODELS = (Turn, Run, Step, Score, Flag)
+MODELS = (Turn, Run, Step, Score, Flag, Attribution)
 _RUN_FACTS = ("started_at", "status", "route", "risk", "source", "fault", "release")
 _STEP_FACTS = ("type_id", "status", "verdict", "provider_id", "model_id")
 _SCORE_FACTS = ("taken_at", "questions", "reflections", "advice", *Score.SCALES, "is_complete")
@@ -29,6 +30,7 @@ def export(person_id: UUID) -> dict[str, Any]:
         ],
         "scores": list(Score.objects.filter(run__turn__person=person_id).values(*_SCORE_FACTS)),
         "flags": list(Flag.objects.filter(turn__person=person_id).values(*_FLAG_FACTS)),
+        "footprint": footprint_of(person_id).model_dump(),
     }
 
 

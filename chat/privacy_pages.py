@@ -14,7 +14,7 @@ from chat import entry
 from chat.own_pages import for_anyone, for_visitor
 from chat.plan_page import PlanForm
 from chat.refusals import RefusedError
-from consent.choices import consents_of
+from consent.choices import consents_of, given_by
 from consent.cookie import clear_cookie
 from consent.models import Purpose
 from consent.notice import notice_paragraphs, notice_version
@@ -36,6 +36,8 @@ def privacy(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
         "step_days": settings.STEP_DAYS,
         "contact": settings.PRIVACY_CONTACT,
         "consents": visitor and consents_of(visitor.person_id),
+        "research": visitor
+        and given_by(visitor.person_id).filter(purpose=Purpose.RESEARCH).first(),
         "conversations": visitor and conversations_of(visitor.person_id),
     }
     return render(request, "chat/privacy.html", context)
@@ -61,12 +63,16 @@ def readable_export(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 @require_POST
 @for_visitor
 def consent(request: HttpRequest, visitor: Visitor, purpose: str) -> HttpResponse:
-    granted, agreed_to = (
-        request.POST.get("granted") == "yes",
-        request.POST.get("notice_version", ""),
+    granted = request.POST.get("granted") == "yes"
+    entry.choose(
+        visitor,
+        purpose,
+        granted=granted,
+        agreed_to=request.POST.get("notice_version", ""),
+        source="web",
+        include_earlier=request.POST.get("include_earlier") == "yes",
     )
-    entry.choose(visitor, purpose, granted=granted, agreed_to=agreed_to, source="web")
-    return redirect("privacy")
+    return redirect("about_you" if granted and purpose == Purpose.RESEARCH else "privacy")
 
 
 @require_POST

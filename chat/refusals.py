@@ -19,6 +19,7 @@ REFUSALS = {
     "consent_required": (403, _("The notice has changed. Please read it and agree again.")),
     "csrf_failed": (403, _("This page is out of date. Please reload it.")),
     "not_registered": (403, _("Please choose to keep your history first.")),
+    "not_in_research": (403, _("This is asked only of people who take part in research.")),
     "not_adult": (403, _("Bandhu is for people aged 18 or over. These helplines are for you.")),
     "not_found": (404, _("There is nothing at this address.")),
     "stale_notice": (409, _("The notice has changed. Please read it and agree again.")),

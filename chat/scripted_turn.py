@@ -87,7 +87,7 @@ def _store(
         move = newer if newer.is_scripted and newer.state.age != "minor" else move
     with trace.step("redact") as notes:
         found = redact.find_in(arrival.incoming, notes)
-        turn_id, lease = redact.open_turn(person_id, arrival, found)
+        turn_id, lease = redact.open_turn(person_id, arrival, found, trace)
     if lease is None:
         return turn_id
     memory_write.supersede_earlier_turns(person_id, turn_id, release)

@@ -1,16 +1,20 @@
-"""Notes a run's steps in memory as they happen, to be saved with the reply."""
+"""Notes a run's steps in memory as they happen, to be saved with the reply and sent as spans."""
 
 import asyncio
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Self
+from uuid import UUID
 
 from django.utils import timezone
 
-from chat import metrics
+from chat import footprints, metrics
 from chat.models import LanguageModel, ModelProvider, Prompt, Step, StepType
-from inference.calls import Attempt
+from chat.spans import Spans
+from consent.models import Person
+from inference.attempts import Attempt
 
 MODEL_CALL = "model_call"
 
@@ -22,11 +26,24 @@ class Notes:
     verdict: str = ""
     prompt: str = ""
     attempts: list[Attempt] = field(default_factory=list)
+    # The library entries that it found, each with its score.
+    retrieved: dict[str, float] = field(default_factory=dict)
 
 
 class Trace:
-    def __init__(self) -> None:
+    """Leaving it, however that happens, sends its spans and gives each call a footprint."""
+
+    def __init__(self, name: str = "turn", parent: str = "", person_id: UUID | None = None) -> None:
+        self.spans, self._person_id = Spans(name, parent), person_id
         self._steps: list[tuple[Step, Notes]] = []
+        self._charged = 0
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.send()
+        await footprints.charge_if_possible(self.uncharged(), self._person_id)
 
     @contextmanager
     def step(self, stage: str) -> Iterator[Notes]:
@@ -47,7 +64,16 @@ class Trace:
     def verdicts(self) -> dict[str, str]:
         return {step.type_id: notes.verdict for step, notes in self._steps}
 
-    def save(self, run_id: int) -> None:
+    def uncharged(self) -> list[Attempt]:
+        """The calls that `save` has given no footprint."""
+        return [each for _, notes in self._steps[self._charged :] for each in notes.attempts]
+
+    def send(self) -> None:
+        for step, notes in self._steps:
+            self.spans.add_stage(step, notes.prompt, notes.attempts, notes.retrieved)
+        self.spans.end()
+
+    def save(self, run_id: int, person: Person, conversation_id: UUID) -> None:
         stages, calls, prompts = [], [], {}
         for step, notes in self._steps:
             step.run_id, step.ended_at = run_id, step.ended_at or timezone.now()
@@ -65,8 +91,12 @@ class Trace:
             rows = [table(name=name) for name in sorted(names)]
             table.objects.bulk_create(rows, ignore_conflicts=True)  # type: ignore[arg-type]
         Prompt.objects.bulk_create(map(prompts.__getitem__, sorted(prompts)), ignore_conflicts=True)
+        charged = footprints.charge(self.uncharged(), person, conversation_id)
+        for call, footprint in zip(calls, charged, strict=True):
+            call.footprint = footprint
         Step.objects.bulk_create(stages)
         Step.objects.bulk_create(calls)
+        self._charged = len(stages)
 
 
 def _call(parent: Step, attempt: Attempt, prompt_digest: str) -> Step:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from chat import leases, metrics, scripted_turn
 from chat.answer import Say, answer
@@ -41,13 +41,27 @@ async def take_turn(
     sender: Sender, incoming: Incoming, listener: Listener, trace: Trace | None = None
 ) -> Reply:
     """The reply, or RefusedError. The turn goes on to its end even if the caller is cancelled."""
+    held = nullcontext(trace) if trace else Trace()  # Whoever brings a trace ends it.
+
+    async def traced() -> Reply:
+        async with held as entered:
+            return await _counted_turn(sender, incoming, listener, entered)
+
+    return await detach(traced())
+
+
+async def _counted_turn(
+    sender: Sender, incoming: Incoming, listener: Listener, trace: Trace
+) -> Reply:
     try:
-        reply = await detach(_take_turn(sender, incoming, listener, trace or Trace()))
+        reply = await _take_turn(sender, incoming, listener, trace)
     except (RefusedError, PersonGoneError, *OUTAGES) as error:
         refusal = as_refusal(error)
         metrics.REFUSALS.labels(refusal.code).inc()
         raise refusal from None
-    metrics.REPLIES.labels(reply.source, reply.stored).inc()
+    metrics.REPLIES.labels(reply.route, reply.source, reply.stored).inc()
+    labels = reply.model_dump(include={"route", "risk", "source", "language"})
+    trace.spans.describe("labels", {f"bandhu.{name}": label for name, label in labels.items()})
     return reply
 
 
@@ -80,7 +94,9 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, tra
 
     with trace.step("redact") as notes:
         found = await asyncio.to_thread(redact.find_in, incoming, notes)
-        turn_id, lease = await in_database(redact.open_turn, standing.person_id, arrival, found)
+        turn_id, lease = await in_database(
+            redact.open_turn, standing.person_id, arrival, found, trace
+        )
     await listener.accepted()
     if lease and (reply := await _run(lease, release, trace, listener)):
         return reply
@@ -110,7 +126,8 @@ async def finish_turn(turn_id: int, listener: Listener) -> Reply:
     while True:
         found = await in_database(leases.reply_or_lease, turn_id)
         if isinstance(found, Lease):
-            found = await _run(found, await asyncio.to_thread(live.current), Trace(), listener)
+            async with Trace("resume", found.traceparent) as trace:
+                found = await _run(found, await asyncio.to_thread(live.current), trace, listener)
         if found:
             return found
         await asyncio.sleep(POLL_SECONDS)

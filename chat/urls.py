@@ -2,7 +2,15 @@ from django.urls import include, path
 from drf_spectacular.renderers import OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from chat import account_pages, offline, pages, plan_page, privacy_pages
+from chat import (
+    account_pages,
+    demographics_page,
+    impact_page,
+    offline,
+    pages,
+    plan_page,
+    privacy_pages,
+)
 from chat.api import account_views, companion_views, views
 from chat.companion import pages as companion
 
@@ -17,6 +25,8 @@ _api = [
     path("conversations/<uuid:conversation_id>", views.ConversationView.as_view()),
     path("me", account_views.MeView.as_view()),
     path("me/consents/<slug:purpose>", account_views.ConsentView.as_view()),
+    path("me/demographics", account_views.DemographicsView.as_view()),
+    path("me/footprint", account_views.FootprintView.as_view()),
     path("me/export", account_views.ExportView.as_view(), name="export"),
     path("me/recovery-phrase", account_views.RecoveryPhraseView.as_view()),
     path("me/safety-plan", views.SafetyPlanView.as_view()),
@@ -62,6 +72,8 @@ urlpatterns = [
     path("privacy", privacy_pages.privacy, name="privacy"),
     path("privacy/export", privacy_pages.readable_export, name="readable_export"),
     path("privacy/consent/<slug:purpose>", privacy_pages.consent, name="consent"),
+    path("privacy/about-you", demographics_page.about_you, name="about_you"),
+    path("impact", impact_page.impact, name="impact"),
     path("privacy/delete", privacy_pages.delete_everything, name="delete_everything"),
     path("privacy/delete/<uuid:conversation_id>", privacy_pages.delete_one, name="delete_one"),
     path("api/v1/", include(_api)),

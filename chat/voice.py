@@ -41,19 +41,21 @@ class Ear(Protocol):
 async def take_spoken_turn(
     sender: Sender, turn_id: UUID, fetch: Callable[[], Awaitable[bytes]], ear: Ear
 ) -> None:
-    person_id, trace = await in_database(admit, sender), Trace()
-    text = await _transcribe(await fetch(), sender.page_language, trace)
-    await ear.heard(text)
-    speaker = _Speaker(person_id, ear)
-    speaking = asyncio.create_task(speaker.run())
-    try:
-        sender = replace(sender, spoke=True, has_paid=True)
-        reply = await take_turn(sender, Incoming(id=turn_id, text=text), speaker, trace)
-        await ear.replied(reply)  # The text never waits for speech.
-        speaker.finish(reply)
-        await speaking
-    finally:
-        speaking.cancel()
+    person_id, recording = await in_database(admit, sender), await fetch()
+    async with Trace() as trace:
+        text = await _transcribe(recording, sender.page_language, trace)
+        del recording
+        await ear.heard(text)
+        speaker = _Speaker(person_id, ear)
+        speaking = asyncio.create_task(speaker.run(trace.spans.traceparent))
+        try:
+            sender = replace(sender, spoke=True, has_paid=True)
+            reply = await take_turn(sender, Incoming(id=turn_id, text=text), speaker, trace)
+            await ear.replied(reply)  # The text never waits for speech.
+            speaker.finish(reply)
+            await speaking
+        finally:
+            speaking.cancel()
 
 
 async def _transcribe(recording: bytes, language: Language, trace: Trace) -> str:
@@ -106,17 +108,22 @@ class _Speaker(Listener):
             self._say(text, reply.language)
         self._queue.put_nowait(None)
 
-    async def run(self) -> None:
-        while item := await self._queue.get():
-            at, text, language = item
-            if self._said[at : at + 1] != [text]:
-                continue
-            chain = speech_providers()
-            if any(each.is_outside for each in chain) and await self._names_someone(text):
-                chain = [each for each in chain if not each.is_outside]
-            sound = await calls.speak(chain, aloud := digit_by_digit(text), language)
-            if self._said[at : at + 1] == [text]:
-                await self._ear.speech(at, aloud, language, sound)
+    async def run(self, traceparent: str) -> None:
+        # A trace of its own, since it goes on after the turn is stored.
+        async with Trace("speech", traceparent, self._person_id) as trace:
+            while item := await self._queue.get():
+                await self._speak(*item, trace)
+
+    async def _speak(self, at: int, text: str, language: Language, trace: Trace) -> None:
+        if self._said[at : at + 1] != [text]:
+            return
+        chain, aloud = speech_providers(), digit_by_digit(text)
+        if any(each.is_outside for each in chain) and await self._names_someone(text):
+            chain = [each for each in chain if not each.is_outside]
+        with trace.step("speak") as notes:
+            sound = await calls.speak(chain, aloud, language, attempts=notes.attempts)
+        if self._said[at : at + 1] == [text]:
+            await self._ear.speech(at, aloud, language, sound)
 
     def _say(self, text: str, language: Language) -> None:
         self._queue.put_nowait((len(self._said), text, language))

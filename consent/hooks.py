@@ -4,6 +4,7 @@ An app that stores anything about a person has one, with `MODELS`, the tables th
 and `export(person_id)`. Rows are erased by cascade from the person. It may also have:
 
 - `stop(person_id)`, to end work under way when consent is withdrawn;
+- `retract(person_id)`, in the transaction in which they take back what research may hold;
 - `forget(person_id)`, to clear other stores after an erasure;
 - `expire(now)`, to delete what has a shorter clock than the person.
 """
@@ -24,7 +25,7 @@ def privacy_modules() -> list[ModuleType]:
     ]
 
 
-def call_hooks(name: Literal["stop", "forget", "expire"], argument: object) -> None:
+def call_hooks(name: Literal["stop", "retract", "forget", "expire"], argument: object) -> None:
     for module in privacy_modules():
         if hook := getattr(module, name, None):
             hook(argument)

@@ -1,10 +1,11 @@
 """The consent log."""
 
+from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from consent.models import ConsentEvent, CurrentConsent
+from consent.models import ConsentEvent, CurrentConsent, Purpose
 from consent.notice import current_notice, notice_version
 
 
@@ -14,11 +15,19 @@ def in_force(purpose: str) -> QuerySet[CurrentConsent]:
     return CurrentConsent.objects.filter(purpose=purpose, action=granted, notice=notice_version())
 
 
-def record(person_id: UUID, purpose: str, *, granted: bool, source: str) -> None:
+def research_covers(person_id: UUID, said_at: datetime) -> bool:
+    consent = in_force(Purpose.RESEARCH).filter(person=person_id)
+    return consent.filter(Q(includes_earlier=True) | Q(occurred_at__lte=said_at)).exists()
+
+
+def record(
+    person_id: UUID, purpose: str, *, granted: bool, source: str, includes_earlier: bool = False
+) -> None:
     ConsentEvent.objects.create(
         person_id=person_id,
         purpose_id=purpose,
         action=ConsentEvent.Action.GRANTED if granted else ConsentEvent.Action.WITHDRAWN,
         notice=current_notice(),
         source=source,
+        includes_earlier=includes_earlier,
     )

@@ -2,8 +2,11 @@ import uuid
 
 import pgtrigger
 from django.conf import settings
+from django.contrib.postgres.constraints import ExclusionConstraint
+from django.contrib.postgres.fields import ArrayField, DateTimeRangeField, RangeOperators
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Person(models.Model):
@@ -16,6 +19,8 @@ class Person(models.Model):
     registered_at = models.DateTimeField(null=True)
     # Such a guest has no way back once their cookie has lapsed, and so is erased that night.
     used_shared_phone = models.BooleanField(default=False)
+    # Made up by `bandhu demo`.
+    is_synthetic = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "people"
@@ -109,6 +114,8 @@ class ConsentEvent(models.Model):
     action = models.CharField(max_length=10, choices=Action)
     notice = models.ForeignKey(Notice, models.PROTECT)
     source = models.CharField(max_length=20)
+    # Whether research may also use what they had said before this.
+    includes_earlier = models.BooleanField(default=False)
     occurred_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -154,6 +161,7 @@ class CurrentConsent(models.Model):
     action = models.CharField(max_length=10, choices=ConsentEvent.Action)
     notice = models.ForeignKey(Notice, models.DO_NOTHING, related_name="+")
     occurred_at = models.DateTimeField()
+    includes_earlier = models.BooleanField()
 
     class Meta:
         managed = False
@@ -161,3 +169,49 @@ class CurrentConsent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.purpose_id} {self.action}"
+
+
+class AgeGroup(models.TextChoices):
+    FROM_18 = "18_to_24", "18–24"
+    FROM_25 = "25_to_34", "25–34"
+    FROM_35 = "35_to_44", "35–44"
+    FROM_45 = "45_to_59", "45–59"
+    FROM_60 = "60_or_over", "60+"
+
+
+class Gender(models.TextChoices):
+    WOMAN = "woman", _("Woman")
+    MAN = "man", _("Man")
+    ANOTHER = "another", _("Another gender")
+
+
+class LifeRole(models.TextChoices):
+    STUDENT = "student", _("Student")
+    PATIENT = "patient", _("Patient")
+    CAREGIVER = "caregiver", _("Caregiver")
+    CLINICIAN = "clinician", _("Clinician")
+    RESEARCHER = "researcher", _("Researcher")
+    OTHER = "other", _("Other")
+
+
+class Demographics(models.Model):
+    """What someone in research said of themselves, and for which period. Blank is "not said"."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="demographics")
+    age_group = models.CharField(max_length=20, choices=AgeGroup, blank=True)
+    gender = models.CharField(max_length=20, choices=Gender, blank=True)
+    roles = ArrayField(models.CharField(max_length=20, choices=LifeRole), default=list)
+    held = DateTimeRangeField()
+
+    class Meta:
+        verbose_name_plural = "demographics"
+        default_permissions = ()
+        constraints = (
+            ExclusionConstraint(
+                name="one_answer_at_a_time",
+                expressions=[("person", RangeOperators.EQUAL), ("held", RangeOperators.OVERLAPS)],
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Demographics {self.id}"

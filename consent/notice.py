@@ -20,6 +20,8 @@ class _Facts:
     providers: tuple[tuple[str, str], ...]
     listeners: tuple[tuple[str, str], ...]
     speakers: tuple[tuple[str, str], ...]
+    # The host to which traces go, if they hold anyone's words.
+    collector: str
     guest_days: int
     registered_days: int
 
@@ -48,6 +50,7 @@ def _facts() -> _Facts:
         outside(filter(None, [*settings.PROVIDERS, settings.EMBEDDER])),
         outside(each for each in settings.SPEECH_PROVIDERS if each.transcribe_model),
         outside(each for each in settings.SPEECH_PROVIDERS if each.speak_model),
+        settings.TRACE_HOST if {"messages", "replies"} & settings.TRACE_CONTENT else "",
         settings.GUEST_DAYS,
         settings.REGISTERED_DAYS,
     )
@@ -77,12 +80,24 @@ def _paragraphs(facts: _Facts) -> dict[str, list[str]]:
     for words, places in sent_out.items():
         if hosts := ", ".join(f"{host} ({region or unstated})" for host, region in places):
             service.append(words % {"hosts": hosts})
-    research = _(
-        "Researchers and reviewers may read your conversations, with the names and numbers that "
-        "Bandhu recognises swapped, to study and improve it. Your story could still identify you. "
-        "This is optional, and you can stop at any time."
-    )
-    return {Purpose.SERVICE: service, Purpose.RESEARCH: [research]}
+    if facts.collector:
+        copied = _(
+            "To check how Bandhu works, copies of the chat, with the same swaps, go to %(host)s. "
+            "Deleting your data here does not delete those."
+        )
+        service.append(copied % {"host": facts.collector})
+    research = [
+        _(
+            "Researchers and reviewers may read your conversations, with the names and numbers "
+            "that Bandhu recognises swapped, to study and improve it. Your story could still "
+            "identify you. This is optional, and you can stop at any time."
+        ),
+        _(
+            "Approved researchers may receive a copy, with its moods, topics and signs of risk, "
+            "and anything that you tell us about yourself. If you stop, they are told to delete it."
+        ),
+    ]
+    return {Purpose.SERVICE: service, Purpose.RESEARCH: research}
 
 
 def _in_every_language(facts: _Facts) -> dict[str, dict[str, list[str]]]:

@@ -139,10 +139,12 @@ def visitor_with(
     return Visitor(identity.person_id, identity.id, identity.has_consented, is_registered)
 
 
-def lock_person(person_id: UUID) -> None:
+def lock_person(person_id: UUID) -> Person:
     """Start every write of a person's data with this. It orders their writes and their erasure."""
-    if not Person.objects.select_for_update().filter(id=person_id).values_list("id"):
-        raise PersonGoneError
+    try:
+        return Person.objects.select_for_update().get(id=person_id)
+    except Person.DoesNotExist:
+        raise PersonGoneError from None
 
 
 def lock_consenting_person(person_id: UUID) -> None:

@@ -1,9 +1,11 @@
 from typing import Any
 from uuid import UUID
 
-from consent.models import Access, ConsentEvent, CurrentConsent, Identity, Person
+from django.db.models import F
 
-MODELS = (Person, Identity, ConsentEvent, CurrentConsent, Access)
+from consent.models import Access, ConsentEvent, CurrentConsent, Demographics, Identity, Person
+
+MODELS = (Person, Identity, ConsentEvent, CurrentConsent, Demographics, Access)
 _FACTS = ("created_at", "registered_at", "last_active_at", "used_shared_phone")
 
 
@@ -15,6 +17,19 @@ def export(person_id: UUID) -> dict[str, Any]:
         "identities": list(
             person.identities.values("kind", "firebase_uid", "created_at", "last_used_at")
         ),
-        "consent": list(events.values("purpose", "action", "notice", "source", "occurred_at")),
+        "consent": list(
+            events.values(
+                "purpose", "action", "notice", "source", "includes_earlier", "occurred_at"
+            )
+        ),
+        "demographics": list(
+            person.demographics.order_by("id").values(
+                "age_group",
+                "gender",
+                "roles",
+                since=F("held__startswith"),
+                until=F("held__endswith"),
+            )
+        ),
         "read_by_staff": list(person.accesses.order_by("id").values("what", "basis", "at")),
     }

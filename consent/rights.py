@@ -37,6 +37,7 @@ def erase_person(person_id: UUID, *only_if: Q, close_sockets: bool = True) -> bo
     for uid in person.identities.exclude(firebase_uid="").values_list("firebase_uid", flat=True):
         Tombstone.objects.get_or_create(uid_hash=tombstone_of(uid))
         PendingDeletion.objects.get_or_create(firebase_uid=uid)
+    call_hooks("retract", person_id)
     person.delete()
     if close_sockets:
         transaction.on_commit(lambda: announce(person_id, "erased"))

@@ -19,7 +19,7 @@ from content.models import EntryVector, Fit, ModelSwitch, Publication, Release
 from content.pack import Pack, digest, digest_of
 from content.seeding import seed_rows
 from content.text.lexicon import Lexicon
-from inference.calls import kind_of
+from inference.attempts import kind_of
 from inference.embedding import embed
 from inference.encoder import ENCODER_ID, Encoder, Vectors, installed_encoder
 

@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -14,6 +13,7 @@ from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion, ChatCompletionChunk, ChatCompletionMessageParam
 
 from inference import router, vertex
+from inference.attempts import Attempt, UnusableAnswerError, kind_of
 from inference.providers import Endpoint, Provider, Role
 from inference.reasoning import answer_in
 
@@ -35,23 +35,6 @@ class Request:
     max_tokens: int
     temperature: float = 0
     schema: dict[str, Any] | None = None
-
-
-@dataclass
-class Attempt:
-    """One provider's try at a request. `failure` names a kind of fault and never quotes text."""
-
-    provider: str
-    model: str
-    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    ended_at: datetime | None = None
-    failure: str = "abandoned"
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-
-
-class UnusableAnswerError(Exception):
-    """The provider raised nothing, but what it sent is not a whole answer."""
 
 
 # Providers seen to reason with no opening tag. Their later answers are held until complete.
@@ -86,7 +69,7 @@ async def ask(
             continue
         # A stalled provider must leave time for those behind it.
         patience = min(provider.stall_seconds, remaining / (len(chain) - position))
-        attempt = Attempt(provider.name, provider.model)
+        attempt = Attempt(provider, provider.model)
         attempts.append(attempt)
         if provider.one_at_a_time:
             _busy.add(provider.name)
@@ -104,7 +87,7 @@ async def ask(
             router.note_outcome(provider, "")
             return answer
         finally:
-            attempt.ended_at = datetime.now(UTC)
+            attempt.end()
             _busy.discard(provider.name)
     return None
 
@@ -122,6 +105,7 @@ async def _answer(
     async with aclosing(pieces):
         async for piece in pieces:
             text += piece
+            attempt.output_characters = len(text)
             if len(text) > MAX_ANSWER_CHARACTERS:
                 raise UnusableAnswerError("too_long")
             earlier, answer = answer, answer_in(text)
@@ -240,11 +224,3 @@ def _count_tokens(attempt: Attempt, response: ChatCompletion | ChatCompletionChu
 def _require_finished(finish_reason: str | None) -> None:
     if finish_reason != "stop":
         raise UnusableAnswerError("cut_short")
-
-
-def kind_of(error: Exception) -> str:
-    if isinstance(error, UnusableAnswerError):
-        return str(error)
-    if isinstance(error, openai.APIStatusError):
-        return f"http_{error.status_code}"
-    return type(error).__name__

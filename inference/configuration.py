@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 from inference.providers import (
     Embedder,
     Endpoint,
+    Grid,
+    ModelSize,
     Node,
     Provider,
     SpeechProvider,
@@ -28,6 +30,8 @@ class Configuration(BaseModel):
     speech: list[SpeechProvider] = []
     embedding: Embedder | None = None
     node: Node | None = None
+    grid: dict[str, Grid] = {}
+    model_size: dict[str, ModelSize] = {}
 
 
 def configured(environ: Mapping[str, str]) -> Configuration:
@@ -45,6 +49,8 @@ def configured(environ: Mapping[str, str]) -> Configuration:
         speech=_vetted(file.speech, environ),
         embedding=next(iter(embedders), None),
         node=file.node,
+        grid=file.grid,
+        model_size=file.model_size,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import httpx2
 import numpy as np
 
+from inference.attempts import Attempt, kind_of
 from inference.calls import client_for
 from inference.encoder import Vectors
 from inference.providers import Embedder
@@ -17,10 +18,26 @@ class DimensionError(ValueError):
     pass
 
 
-async def embed(embedder: Embedder, texts: Sequence[str], *, is_query: bool) -> Vectors:
+async def embed(
+    embedder: Embedder,
+    texts: Sequence[str],
+    *,
+    is_query: bool,
+    attempts: list[Attempt] | None = None,
+) -> Vectors:
     rows: list[Any] = []
-    for start in range(0, len(texts), BATCH):
-        rows += await _batch(embedder, list(texts[start : start + BATCH]), is_query)
+    attempt = Attempt(embedder, embedder.model)
+    if attempts is not None:
+        attempts.append(attempt)
+    try:
+        for start in range(0, len(texts), BATCH):
+            rows += await _batch(embedder, list(texts[start : start + BATCH]), is_query)
+        attempt.failure = ""
+    except Exception as error:
+        attempt.failure = kind_of(error)
+        raise
+    finally:
+        attempt.end()
     if wrong := {len(row) for row in rows} - {embedder.dimensions}:
         raise DimensionError(
             f"{embedder.model} gave {min(wrong)} dimensions, not {embedder.dimensions}"

@@ -11,6 +11,7 @@ from pydantic import (
     HttpUrl,
     SecretStr,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -30,7 +31,7 @@ class Role(StrEnum):
 
 
 class Endpoint(BaseModel):
-    """docs/configuration.md describes each field, here and below."""
+    """docs/providers.md describes each field, here and below."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -41,6 +42,19 @@ class Endpoint(BaseModel):
     region: str = Field(default="", max_length=80)
     self_hosted: bool = False
     terms_allow_health_data: bool = False
+    # The metrics of the DCGM exporter on its machine.
+    energy_url: HttpUrl | None = None
+
+    @property
+    def node(self) -> str:
+        """The operator's machine that it runs on, if it does. One exporter is one machine."""
+        if self.energy_url:
+            return f"{self.energy_url.host}:{self.energy_url.port}"
+        return str(self.url.host) if self.self_hosted else ""
+
+    @property
+    def grid_region(self) -> str:
+        return self.region or ("local" if self.node or not self.is_outside else "")
 
     @property
     def is_outside(self) -> bool:
@@ -85,6 +99,37 @@ class Node(BaseModel):
         if bool(self.auto_scaling_group) == bool(self.start_command and self.stop_command):
             raise ValueError("give an auto_scaling_group, or a start_command and a stop_command")
         return self
+
+
+class Grid(BaseModel):
+    """A region's electricity: its country's, in ecologits, except for any figure given here."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    country: str = "WOR"
+    # For a kWh.
+    carbon_kg: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    water_litres: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    minerals_kg: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    primary_mj: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+
+    @field_validator("country")
+    @classmethod
+    def _is_known(cls, country: str) -> str:
+        from ecologits.electricity_mix_repository import electricity_mixes  # Slow to import.
+
+        if not electricity_mixes.find_electricity_mix(country.upper()):
+            raise ValueError("must be a country's three-letter code, such as IND")
+        return country.upper()
+
+
+class ModelSize(BaseModel):
+    """In billions of parameters. Only a mixture of experts has fewer active than in all."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    total: float = Field(gt=0, le=100_000)
+    active: float | None = Field(default=None, gt=0, le=100_000)
 
 
 class Provider(Endpoint):

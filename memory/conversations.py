@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from consent.hooks import call_hooks
 from consent.people import lock_person
 from memory.models import Conversation, Message
 from memory.summary import drop_summary
@@ -35,9 +36,8 @@ def messages_of(person_id: UUID) -> QuerySet[Message]:
 def delete_conversation(person_id: UUID, conversation_id: UUID) -> bool:
     """Its messages, check-ins, runs, identifiers and key go with it. False if it is not theirs."""
     lock_person(person_id)
-    if (
-        is_theirs := Conversation.objects.filter(person=person_id, id=conversation_id).delete()[0]
-        > 0
-    ):
+    deleted, _ = Conversation.objects.filter(person=person_id, id=conversation_id).delete()
+    if deleted:
         drop_summary(person_id)
-    return is_theirs
+        call_hooks("retract", person_id)
+    return bool(deleted)

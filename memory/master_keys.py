@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from cryptography.exceptions import InvalidTag
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection, models, transaction
 
 from memory.keys import Keyring
-from memory.models import Creation, DataKey, KeyCheck, Message
+from memory.models import DataKey, KeyCheck, Sealed
 
 BATCH = 500
 
@@ -25,13 +26,12 @@ class _Sealed:
     ciphertext: str
 
 
-_SEALED_UNDER = {
-    "TEXT_KEYS": (
-        _Sealed(Message, "key_id", "ciphertext"),
-        _Sealed(Creation, "key_id", "ciphertext"),
-    ),
-    "VAULT_KEYS": (_Sealed(DataKey, "master_key_id", "wrapped"),),
-}
+def _sealed_under() -> dict[str, list[_Sealed]]:
+    texts = [model for model in apps.get_models() if issubclass(model, Sealed)]
+    return {
+        "TEXT_KEYS": [_Sealed(model, "key_id", "ciphertext") for model in texts],
+        "VAULT_KEYS": [_Sealed(DataKey, "master_key_id", "wrapped")],
+    }
 
 
 def check_keys() -> None:
@@ -45,7 +45,7 @@ def check_keys() -> None:
                 f"BANDHU_{check.setting} {fault} the key {check.key_id!r}, which stored data needs."
                 " Restore it; an old key can go only after `bandhu rotate_keys`."
             ) from None
-    for setting in _SEALED_UNDER:
+    for setting in _sealed_under():
         key_id, sealed = _keyring(setting).seal(b"", bound_to=setting)
         KeyCheck.objects.get_or_create(setting=setting, key_id=key_id, defaults={"sealed": sealed})
 
@@ -65,7 +65,7 @@ def check_keys_at_start() -> None:
 def rotate_keys() -> Iterator[str]:
     """Seal everything under the first key of each setting. Each batch commits, so it can resume."""
     check_keys()
-    for setting, columns in _SEALED_UNDER.items():
+    for setting, columns in _sealed_under().items():
         keyring = _keyring(setting)
         for column in columns:
             while count := _reseal_batch(column, keyring):

@@ -1,10 +1,21 @@
 import uuid
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.functions import RandomUUID
 from django.db import models
 from django.utils import timezone
 
 from consent.models import Person
+
+
+class Sealed(models.Model):
+    """A row with something under a text key, bound to its id. Rotation finds every such table."""
+
+    key_id = models.CharField(max_length=40)
+    ciphertext = models.BinaryField()
+
+    class Meta:
+        abstract = True
 
 
 class Conversation(models.Model):
@@ -23,6 +34,8 @@ class Conversation(models.Model):
     safety = models.JSONField(default=dict)
     # When the person was last told that Bandhu is an AI.
     reminded_at = models.DateTimeField(null=True)
+    # Groups its traces. It is used for nothing else, and so leads nowhere once this row is gone.
+    trace_key = models.UUIDField(db_default=RandomUUID(), editable=False)
 
     class Meta:
         indexes = (models.Index(fields=("person", "-last_message_at")),)
@@ -31,7 +44,7 @@ class Conversation(models.Model):
         return str(self.id)
 
 
-class Message(models.Model):
+class Message(Sealed):
     class Role(models.TextChoices):
         USER = "user"
         ASSISTANT = "assistant"
@@ -44,8 +57,6 @@ class Message(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     language = models.CharField(max_length=10)
     platform = models.CharField(max_length=20)
-    key_id = models.CharField(max_length=40)
-    ciphertext = models.BinaryField()
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -73,6 +84,8 @@ class CheckIn(models.Model):
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, null=True, related_name="check_ins"
     )
+    # What the person said, if this is a turn's.
+    message = models.OneToOneField(Message, models.CASCADE, null=True, related_name="check_in")
     activity = models.CharField(max_length=10, choices=Activity, blank=True)
     # The entry or track that the activity used.
     activity_key = models.CharField(max_length=80, blank=True)
@@ -167,7 +180,7 @@ class Summary(models.Model):
         return f"Summary {self.id}"
 
 
-class Creation(models.Model):
+class Creation(Sealed):
     """Its words are sealed as a message's are, and its picture under the person's key."""
 
     class Kind(models.TextChoices):
@@ -179,8 +192,6 @@ class Creation(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="creations", db_index=False)
     client_id = models.UUIDField()
     kind = models.CharField(max_length=10, choices=Kind)
-    key_id = models.CharField(max_length=40)
-    ciphertext = models.BinaryField()
     file = models.FileField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

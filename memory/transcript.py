@@ -64,6 +64,11 @@ def append_message(
         platform=platform,
         created_at=now,
     )
+    seal_body(message, body).save(force_insert=True)
+    return message
+
+
+def seal_body(message: Message, body: Body) -> Message:
     fields: dict[str, Any] = {
         "text": body.concealed.text,
         "swaps": body.concealed.swaps,
@@ -73,7 +78,6 @@ def append_message(
     fields["quoted"] = vars(body.quoted)
     plaintext = json.dumps(fields, ensure_ascii=False).encode()
     message.key_id, message.ciphertext = settings.TEXT_KEYS.seal(plaintext, bound_to=message.id)
-    message.save(force_insert=True)
     return message
 
 

@@ -21,6 +21,7 @@ from content import live
 from content.releases import load_starter_pack
 from inference import router
 from inference.encoder import install_encoder
+from research.models import Member
 from tests.support.client import Client, eventually
 from tests.support.firebase import PROJECT, ScriptedFirebase
 from tests.support.provider import ScriptedProvider
@@ -92,7 +93,7 @@ def _database(stopped, django_db_blocker):
 @pytest.fixture
 def database(_database):
     yield
-    for model in (Person, Tombstone, PendingDeletion):
+    for model in (Member, Person, Tombstone, PendingDeletion):
         model.objects.all().delete()
     with Redis.from_url(django_settings.REDIS_URL) as redis:
         redis.flushall()

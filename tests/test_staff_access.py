@@ -41,6 +41,12 @@ PAGES = {
     "GET chat/flag/0/change/": {REVIEWER},
     "GET referrals.csv": {REVIEWER, RESEARCHER, OPERATOR},
     "GET providers/": {OPERATOR},
+    "GET chat/run/": {OPERATOR},
+    "GET chat/run/0/change/": {OPERATOR},
+    "GET research/cohort/": {REVIEWER, RESEARCHER, OPERATOR},
+    "GET research/cohort/0/change/": {REVIEWER, RESEARCHER, OPERATOR},
+    "GET research/cohort/add/": {RESEARCHER},
+    "GET research/download/": {REVIEWER, OPERATOR},
     "GET auth/user/": {OPERATOR},
     "GET consent/access/": {OPERATOR},
 }

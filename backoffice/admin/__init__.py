@@ -1,3 +1,3 @@
-from backoffice.admin import queue, staff
+from backoffice.admin import queue, runs, staff
 
-__all__ = ["queue", "staff"]
+__all__ = ["queue", "runs", "staff"]

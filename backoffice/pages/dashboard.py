@@ -3,9 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -13,6 +16,7 @@ from django.utils.text import capfirst
 
 from backoffice import figures
 from chat.models import Flag
+from consent.models import Person
 from content import live
 from content.admin.base import staff
 from content.assembly import unreviewed_counts
@@ -20,8 +24,10 @@ from content.models import Helpline, Item, Status
 from content.models.items import LANGUAGE_NAMES
 from content.releases import is_library_only
 from content.sheets.files import as_csv
+from research import cohorts, exports
+from research.models import Cohort
 
-_COLOURS = ("#2f8f7b", "#d9972b", "#5b7fc7", "#a86bb5")
+_COLOURS = ("#2f8f7b", "#d9972b", "#5b7fc7", "#a86bb5", "#c4685a", "#7a8b3a")
 _SCALES = ("Change talk", "Softening sustain talk", "Partnership", "Empathy")
 
 
@@ -41,7 +47,7 @@ class Panel:
                 "data": [row[at] for _, row in self.rows],
                 "backgroundColor": colour,
             }
-            for at, colour in zip(self.drawn, _COLOURS, strict=False)
+            for at, colour in zip(self.drawn, cycle(_COLOURS))
         ]
         has_bars = any(row[at] for _, row in self.rows for at in self.drawn)
         return (
@@ -59,6 +65,7 @@ def context_for(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]
         "is_reviewed": release.pack.clinically_reviewed,
         "unreviewed": sum(unreviewed_counts().values()),
         "library_only": is_library_only(),
+        "synthetic": Person.objects.filter(is_synthetic=True).count() if settings.IS_LOCAL else 0,
         "to_do": [each for each in _to_do(request) if each[0]],
         "panels": _panels() if user.has_perm("backoffice.view_figures") else [],
         "chart_options": json.dumps(
@@ -84,10 +91,22 @@ def _to_do(request: HttpRequest) -> Iterator[tuple[int, str, str]]:
             yield Helpline.objects.due().count(), "Helplines due to be dialled", f"{link}?due=yes"
         if model is Flag:
             yield Flag.objects.filter(closed_by=None).count(), "Flagged replies", f"{link}?open=yes"
+        if model is Cohort:
+            yield cohorts.awaiting(staff(request)).count(), "Cohorts awaiting approval", link
+    left = exports.to_drop(staff(request)).filter(is_dropped=False).order_by()
+    for cohort_id, name, count in left.values_list(
+        "export__cohort", "export__cohort__name"
+    ).annotate(Count("id")):
+        yield (
+            count,
+            f"Study ids to drop from {name}",
+            reverse("admin:research_cohort_change", args=[cohort_id]),
+        )
 
 
 def _panels() -> list[Panel]:
     today = timezone.localdate()
+    sources, energy = figures.energy_by_month(today)
     return [
         Panel(
             "Crisis referrals",
@@ -116,6 +135,13 @@ def _panels() -> list[Panel]:
             ["Offered", "Helped", "Did not help"],
             figures.entries_that_help(),
             drawn=(1, 2),
+        ),
+        Panel(
+            "Energy",
+            "Watt-hours by month. Calls to a model of unknown size are left out.",
+            sources,
+            energy,
+            drawn=range(len(sources)),
         ),
     ]
 

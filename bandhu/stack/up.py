@@ -141,28 +141,23 @@ def _prepare_with_encoder(home: Path, download: subprocess.Popen[bytes] | None) 
         _prepare(home)
 
 
-def _app(home: Path, port: int) -> list[Program]:
+def web_command(port: int) -> list[str]:
     # At verbosity 0 there is no access log, which would tie addresses to times.
-    web = [
-        "daphne",
-        "--bind=127.0.0.1",
-        f"--port={port}",
-        "--verbosity=0",
-        "bandhu.asgi:application",
-    ]
-    worker = [
-        "celery",
-        "--quiet",
-        "--app=bandhu.celery",
-        "worker",
-        "--pool=threads",
-        "--concurrency=2",
-    ]
-    beat = ["--beat", f"--schedule={home / 'celery-schedule'}"]
+    options = ["--bind=127.0.0.1", f"--port={port}", "--verbosity=0"]
+    return [*_PYTHON, "daphne", *options, "bandhu.asgi:application"]
+
+
+def worker_command() -> list[str]:
     alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    celery = [*_PYTHON, "celery", "--quiet", "--app=bandhu.celery"]
+    return [*celery, "worker", "--pool=threads", "--concurrency=4", *alone]
+
+
+def _app(home: Path, port: int) -> list[Program]:
+    beat = ["--beat", f"--schedule={home / 'celery-schedule'}"]
     return [
-        Program("web", [*_PYTHON, *web]),
-        Program("worker", ["nice", *_PYTHON, *worker, *beat, *alone]),
+        Program("web", web_command(port)),
+        Program("worker", ["nice", *worker_command(), *beat]),
     ]
 
 
@@ -186,6 +181,7 @@ def _say_ready(home: Path, port: int, *, local_model: bool) -> None:
         f"\nBandhu is ready. Ctrl-C stops it.\n"
         f"  Replies from {replies}. Logs in {home / 'logs'}.\n"
         f"  Chat:  http://localhost:{port}/\n"
+        f"  To try its dashboards and exports, `bandhu demo` adds synthetic people.\n"
         f"  Admin: http://localhost:{port}/admin/ (make an account in another terminal with\n"
         f"         {same_home}{shlex.quote(str(command))} createsuperuser)\n",
         flush=True,

@@ -9,11 +9,13 @@ from chat import entry, visitors
 from chat.api import shapes
 from chat.api.base import ERRORS, PersonView
 from chat.api.plumbing import CredentialAuthentication
+from chat.footprints import OwnFootprint, footprint_of
 from chat.incoming import validated
 from chat.refusals import RefusedError
 from consent import accounts
 from consent.choices import PURPOSES, consents_of
 from consent.cookie import clear_device
+from consent.demographics import Answers, current_answers, erase_answers
 from consent.models import Purpose
 from consent.notice import notice_paragraphs, notice_version
 from consent.rights import erase_person, export_person
@@ -105,9 +107,42 @@ class ConsentView(PersonView):
         """Give or withdraw consent for one purpose."""
         visitor, choice = self.visitor(), validated(shapes.ConsentChoice, request.data)
         entry.choose(
-            visitor, purpose, granted=choice.granted, agreed_to=choice.notice_version, source="api"
+            visitor,
+            purpose,
+            granted=choice.granted,
+            agreed_to=choice.notice_version,
+            source="api",
+            include_earlier=choice.include_earlier,
         )
         return Response(consents_of(visitor.person_id))
+
+
+class DemographicsView(PersonView):
+    @extend_schema(responses={200: Answers, **ERRORS})
+    def get(self, request: Request) -> Response:
+        """What they have told researchers about themselves."""
+        return Response(current_answers(self.person_id()).model_dump(mode="json"))
+
+    @extend_schema(request=Answers, responses={200: Answers, **ERRORS})
+    def put(self, request: Request) -> Response:
+        """Replace it from now on. Earlier messages keep the answers that held then."""
+        entry.describe(self.visitor(), validated(Answers, request.data))
+        return self.get(request)
+
+    @extend_schema(responses={204: None, **ERRORS})
+    def delete(self, request: Request) -> Response:
+        """Erase it, with its history."""
+        erase_answers(self.person_id())
+        return Response(status=204)
+
+
+class FootprintView(PersonView):
+    @extend_schema(responses={200: OwnFootprint, **ERRORS})
+    def get(self, request: Request) -> Response:
+        """What the model calls for a registered person have used."""
+        if not (visitor := self.visitor()).is_registered:
+            raise RefusedError("not_registered")
+        return Response(footprint_of(visitor.person_id).model_dump())
 
 
 class ExportView(PersonView):

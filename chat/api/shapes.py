@@ -38,6 +38,7 @@ class RecoveryPhrase(BaseModel):
 
 class ConsentChoice(BaseModel):
     granted: StrictBool
+    include_earlier: StrictBool | None = None
     notice_version: str = ""
 
 

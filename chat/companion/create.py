@@ -15,7 +15,7 @@ from chat.pipeline.redact import identifiers_in
 from chat.refusals import RefusedError
 from chat.reply import Reply
 from chat.threads import in_database
-from chat.trace import Notes
+from chat.trace import Notes, Trace
 from chat.uploads import FILES
 from content import live
 from content.live import LiveRelease
@@ -97,7 +97,7 @@ async def next_line(sender: Sender, poem: PoemSoFar) -> dict[str, Any]:
             raise RefusedError("invalid", problem=f"text: {MAX_POEM} characters at most")
         release, language = live.current(), detect_language(poem.text) or sender.page_language
         may_write = poem.text and not await in_database(is_library_only)
-        if may_write and (line := await _line_by_model(poem.text, language, release)):
+        if may_write and (line := await _line_by_model(person_id, poem.text, language, release)):
             return Line(text=line, source="model")
         lines = Lines.after(release.pack, language, poem.text.splitlines())
         return Line(text=lines.pick("poem.line"), source="library")
@@ -106,7 +106,9 @@ async def next_line(sender: Sender, poem: PoemSoFar) -> dict[str, Any]:
     return {"line": line and line.model_dump(), "safety": help_ and help_.model_dump()}
 
 
-async def _line_by_model(poem: str, language: Language, release: LiveRelease) -> str | None:
+async def _line_by_model(
+    person_id: UUID, poem: str, language: Language, release: LiveRelease
+) -> str | None:
     found, vault = await asyncio.to_thread(identifiers_in, poem, Notes()), ScratchVault()
     if any(span.kind == "whole" for span in found):
         return None
@@ -115,9 +117,10 @@ async def _line_by_model(poem: str, language: Language, release: LiveRelease) ->
     request = Request(
         Role.GENERATE, instructions, [("user", vault.conceal(poem, found).text)], 60, 0.8
     )
-    draft = await ask(
-        chain_for(Role.GENERATE, language), request, seconds=MODEL_SECONDS, attempts=[]
-    )
+    async with Trace("poem", person_id=person_id) as trace:
+        with trace.step("poem_line") as notes:
+            chain = chain_for(Role.GENERATE, language)
+            draft = await ask(chain, request, seconds=MODEL_SECONDS, attempts=notes.attempts)
     first_line = (draft or "").strip().partition("\n")[0]
     vetted = await asyncio.to_thread(
         Guardrail(language, release, instructions).vet, first_line, is_whole=True

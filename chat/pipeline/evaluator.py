@@ -12,6 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from chat.footprints import charge_apart
+from chat.langfuse import send_scores
 from chat.models import Flag, Score
 from chat.pipeline.guardrail import split_sentences
 from chat.pipeline.side_calls import ask_for_json, side_chain
@@ -51,11 +53,17 @@ def perhaps_sample(run_id: int) -> None:
 
 
 def score_sampled(release: LiveRelease) -> None:
-    waiting = Score.objects.filter(taken_at=None)
-    for score in waiting.select_related("run__turn__message", "run__turn__reply")[:AT_ONCE]:
+    waiting, by_trace = Score.objects.filter(taken_at=None), {}
+    for score in waiting.select_related("run__turn__message__conversation", "run__turn__reply")[
+        :AT_ONCE
+    ]:
         if waiting.filter(id=score.id).update(taken_at=timezone.now()):  # Or another worker has.
+            trace = Trace("scoring", score.run.turn.traceparent)
             with suppress(PersonGoneError):
-                _score(score, release)
+                by_trace[trace.spans.trace_id] = _score(score, release, trace)
+            trace.send()
+            charge_apart(trace.uncharged(), None)
+    send_scores(by_trace)
 
 
 def count_moves(reply: str, release: LiveRelease) -> Counter[str]:
@@ -73,10 +81,12 @@ def _move(sentence: str, release: LiveRelease) -> str:
     return max(chances, key=chances.__getitem__)
 
 
-def _score(score: Score, release: LiveRelease) -> None:
-    turn, trace = score.run.turn, Trace()
+def _score(score: Score, release: LiveRelease, trace: Trace) -> dict[str, Any]:
+    """The figures that were saved."""
+    turn = score.run.turn
     if not (turn.reply and consents_of(turn.person_id)[Purpose.SERVICE]):
-        return
+        return {}
+    trace.spans.session = str(turn.message.conversation.trace_key)
     said, reply = read_body(turn.message), read_body(turn.reply).concealed.text
     moves, rating = count_moves(reply, release), dict[str, Any]()
     if not said.is_withheld:
@@ -87,15 +97,17 @@ def _score(score: Score, release: LiveRelease) -> None:
             )
             notes.verdict = "scored" if rating else "no_score"
     counts = {"questions": moves["question"], "reflections": moves["reflection"]}
+    figures = counts | {"advice": moves["advice"]} | rating
     with transaction.atomic():
-        lock_person(turn.person_id)
-        if not Score.objects.filter(id=score.id).update(**counts, advice=moves["advice"], **rating):
-            return  # They have deleted the conversation.
+        person = lock_person(turn.person_id)
+        if not Score.objects.filter(id=score.id).update(**figures):
+            return {}  # They have deleted the conversation.
         if rating and (
             min(map(rating.__getitem__, Score.SCALES)) <= LOW or not rating["is_complete"]
         ):
             Flag.objects.create(turn=turn, reason=Flag.Reason.LOW_SCORE)
-        trace.save(score.run_id)
+        trace.save(score.run_id, person, turn.message.conversation_id)
+    return figures
 
 
 async def _rate(

@@ -47,12 +47,17 @@ class Outcome:
     move: Move | None = None
     draft: Draft = field(default_factory=Draft)
 
-    def check_in(self, conversation: Conversation, input_mode: str = "text") -> CheckIn:
+    @property
+    def stored_text(self) -> Concealed:
+        return self.concealed or Concealed(self.reply.text)
+
+    def check_in(self, conversation: Conversation, turn: Turn | None = None) -> CheckIn:
         offer_key = self.reply.offer.key if self.reply.offer else ""
         return CheckIn(
             person_id=conversation.person_id,
             conversation=conversation,
-            input_mode=input_mode,
+            message=turn.message if turn else None,
+            input_mode=turn.input_mode if turn else "text",
             mood=self.mood or "",
             emotion=self.reading.emotion or "",
             theme=self.reading.theme or "",
@@ -73,7 +78,7 @@ class Outcome:
 def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -> Reply:
     reply = outcome.reply
     with trace.step("memory_write"):
-        lock_person(lease.person_id)
+        person = lock_person(lease.person_id)
         facts: dict[str, Any] = reply.model_dump(include={"route", "risk", "source"})
         facts["fault"] = outcome.draft.fault
         run = running().filter(id=lease.run_id)
@@ -85,7 +90,7 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
         conversation = turn.message.conversation
         reply = _with_reminder(reply, conversation, release)
         _store_reply(turn, replace(outcome, reply=reply))
-        outcome.check_in(conversation, turn.input_mode).save()
+        outcome.check_in(conversation, turn).save()
         if outcome.draft.fault:
             Flag.objects.create(turn=turn, reason=Flag.Reason.GUARDRAIL)
         if reply.route == "companion":
@@ -93,7 +98,9 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
         if outcome.offer_outcome:
             check_in_id, how_it_went = outcome.offer_outcome
             CheckIn.objects.filter(id=check_in_id).update(offer_outcome=how_it_went)
-    trace.save(lease.run_id)
+    trace.save(lease.run_id, person, conversation.id)
+    trace.spans.session = str(conversation.trace_key)
+    trace.spans.describe("replies", {"langfuse.observation.output": outcome.stored_text.text})
     # Last, since everyone's turns share the row that it locks.
     if outcome.move and outcome.move.shows_card and (step := outcome.move.state.here):
         count_referral(step.concern, step.risk, reply.language)
@@ -128,7 +135,7 @@ def close_open_turns(turns: QuerySet[Turn], words: Callable[[Language], str]) ->
 def _store_reply(turn: Turn, outcome: Outcome) -> None:
     conversation, reply = turn.message.conversation, outcome.reply
     outcome.leave_mark_on(conversation)
-    body = Body(outcome.concealed or Concealed(reply.text), reply.model_dump(exclude={"text"}))
+    body = Body(outcome.stored_text, reply.model_dump(exclude={"text"}))
     if outcome.draft.fault and consents_of(turn.person_id)[Purpose.RESEARCH]:
         body = replace(body, rejected_draft=outcome.draft.text)
     turn.reply = append_message(

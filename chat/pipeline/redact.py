@@ -16,7 +16,7 @@ from chat.leases import Lease, start_run
 from chat.models import Turn
 from chat.pipeline.ingest import Arrival
 from chat.refusals import RefusedError
-from chat.trace import Notes
+from chat.trace import Notes, Trace
 from consent.people import lock_consenting_person
 from memory.models import Message
 from memory.redactor import find_identifiers
@@ -75,7 +75,9 @@ def _body(arrival: Arrival, found: Found, vault: Vault) -> Body:
     return Body(vault.conceal(arrival.words, found.in_text), details, is_withheld, quoted=quoted)
 
 
-def open_turn(person_id: UUID, arrival: Arrival, found: Found) -> tuple[int, Lease | None]:
+def open_turn(
+    person_id: UUID, arrival: Arrival, found: Found, trace: Trace
+) -> tuple[int, Lease | None]:
     """The turn's id and its lease. There is no lease if a twin of this message got in first."""
     incoming, language = arrival.incoming, arrival.language
     with transaction.atomic():
@@ -88,16 +90,23 @@ def open_turn(person_id: UUID, arrival: Arrival, found: Found) -> tuple[int, Lea
         conversation = current_sitting(person_id, now) or start_sitting(person_id, language, now)
         conversation.language = language
         conversation.safety = conversation.safety or arrival.standing.safety.as_json()
+        body = _body(arrival, found, Vault.of(conversation.id))
+        trace.spans.session = str(conversation.trace_key)
+        trace.spans.describe("messages", {"langfuse.observation.input": body.concealed.text})
         message = append_message(
             conversation,
             Message.Role.USER,
-            _body(arrival, found, Vault.of(conversation.id)),
+            body,
             language=language,
             platform=arrival.sender.platform,
             now=now,
         )
         input_mode = "voice" if arrival.sender.spoke else "tap" if incoming.tap else "text"
         turn = Turn.objects.create(
-            person_id=person_id, client_id=incoming.id, message=message, input_mode=input_mode
+            person_id=person_id,
+            client_id=incoming.id,
+            message=message,
+            input_mode=input_mode,
+            traceparent=trace.spans.traceparent,
         )
         return turn.id, start_run(turn)

@@ -9,11 +9,12 @@ from pgvector.django import CosineDistance
 
 from chat.pipeline.classify import Reading
 from chat.pipeline.memory_read import Sitting
+from chat.trace import Notes
 from content.classifiers import Features, gram_matrix
 from content.live import LiveRelease
 from content.models import EntryVector
 from content.pack import Entry, digest
-from inference.calls import kind_of
+from inference.attempts import kind_of
 from inference.embedding import embed
 from inference.encoder import ENCODER_ID
 from inference.providers import Language
@@ -30,7 +31,11 @@ HAS_HELPED = 0.15
 
 
 def retrieve(
-    reading: Reading, sitting: Sitting, language: Language, release: LiveRelease
+    reading: Reading,
+    sitting: Sitting,
+    language: Language,
+    release: LiveRelease,
+    notes: Notes | None = None,
 ) -> list[Entry]:
     """Filtered by tags, then ordered by meaning, spelling and the tags that they share."""
     tags = {reading.emotion, reading.theme}
@@ -45,7 +50,7 @@ def retrieve(
         and not entry.is_reframe
         and (entry.risk_tier == "low" or reading.intensity < OVERWHELMING)
     ]
-    return _ranked(fitting, reading, sitting, release)
+    return _ranked(fitting, reading, sitting, release, notes or Notes())
 
 
 def reframes_for(
@@ -55,11 +60,11 @@ def reframes_for(
     vectors = release.features([sitting.text]).vectors
     reading = Reading(vector=None if vectors is None else vectors[0])
     fitting = [each for each in release.pack.entries if each.trap == trap and language in each.text]
-    return _ranked(fitting, reading, sitting, release)
+    return _ranked(fitting, reading, sitting, release, Notes())
 
 
 def _ranked(
-    fitting: list[Entry], reading: Reading, sitting: Sitting, release: LiveRelease
+    fitting: list[Entry], reading: Reading, sitting: Sitting, release: LiveRelease, notes: Notes
 ) -> list[Entry]:
     if not (fitting and release.entry_matcher):
         return []
@@ -71,7 +76,9 @@ def _ranked(
         shared += HAS_HELPED * (entry.category in sitting.summary.helpful_categories)
         return shared + float(by_spelling[entry.key][0]) - distances.get(digest(entry.cues), 1)
 
-    return sorted(fitting, key=merit, reverse=True)[:TOP]
+    best = sorted(fitting, key=merit, reverse=True)[:TOP]
+    notes.retrieved = {entry.key: merit(entry) for entry in best}
+    return best
 
 
 def _distances(entries: list[Entry], reading: Reading) -> dict[str, float]:
@@ -87,11 +94,13 @@ def _distances(entries: list[Entry], reading: Reading) -> dict[str, float]:
     return {}
 
 
-async def with_hosted_vector(reading: Reading, sitting: Sitting) -> Reading:
+async def with_hosted_vector(reading: Reading, sitting: Sitting, notes: Notes) -> Reading:
     if not (settings.EMBEDDER and sitting.buffer):
         return reading
     try:
-        embedding = embed(settings.EMBEDDER, [sitting.buffer[-1][1]], is_query=True)
+        embedding = embed(
+            settings.EMBEDDER, [sitting.buffer[-1][1]], is_query=True, attempts=notes.attempts
+        )
         return replace(
             reading, hosted_vector=(await asyncio.wait_for(embedding, HOSTED_SECONDS))[0]
         )

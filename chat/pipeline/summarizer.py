@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from chat.pipeline.guardrail import Guardrail
 from chat.pipeline.side_calls import side_chain
 from chat.tag_names import names_of
+from chat.trace import Trace
 from consent.choices import consents_of
 from consent.models import Person, Purpose
 from content.live import LiveRelease
@@ -42,7 +43,11 @@ def people_with_news(now: datetime) -> Iterator[UUID]:
     )
     news = Q(person=OuterRef("id"), created_at__gt=OuterRef("since"))
     has_news = Exists(CheckIn.objects.filter(news)) | Exists(Creation.objects.filter(news))
-    people = Person.objects.annotate(since=since).filter(has_news, ~Exists(own.filter(is_off=True)))
+    people = (
+        Person.objects.filter(is_synthetic=False)
+        .annotate(since=since)
+        .filter(has_news, ~Exists(own.filter(is_off=True)))
+    )
     return people.values_list("id", flat=True).iterator()
 
 
@@ -59,7 +64,9 @@ def rewrite_summary(person_id: UUID, release: LiveRelease) -> None:
         remembered = _by_rule(check_ins, bool(captions), release)
     if remembered.text and not is_library_only():
         facts = {"facts": remembered.text, "captions of things that they made": captions}
-        remembered.text = asyncio.run(_by_model(facts, language, release)) or remembered.text
+        remembered.text = (
+            asyncio.run(_by_model(person_id, facts, language, release)) or remembered.text
+        )
     write_summary(row, remembered)
 
 
@@ -91,15 +98,18 @@ def _by_rule(check_ins: list[CheckIn], has_created: bool, release: LiveRelease) 
     )
 
 
-async def _by_model(facts: object, language: Language, release: LiveRelease) -> str | None:
+async def _by_model(
+    person_id: UUID, facts: object, language: Language, release: LiveRelease
+) -> str | None:
     prompts = release.pack.prompts
     instructions = f"{prompts['summarize']}\n{prompts[f'generate_in_{language}']}"
     request = Request(
         Role.SUMMARIZE, instructions, [("user", json.dumps(facts, ensure_ascii=False))], 200
     )
-    draft = await ask(
-        side_chain(Role.SUMMARIZE, language), request, seconds=MODEL_SECONDS, attempts=[]
-    )
+    async with Trace("summary", person_id=person_id) as trace:
+        with trace.step("summarize") as notes:
+            chain = side_chain(Role.SUMMARIZE, language)
+            draft = await ask(chain, request, seconds=MODEL_SECONDS, attempts=notes.attempts)
     # The person can read it, so it is checked as a reply is; only, it is meant to tell of the past.
     guardrail = Guardrail(language, release, instructions, allowed={"recites_history"})
     vetted = guardrail.vet(draft or "", is_whole=True)

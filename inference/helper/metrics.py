@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from inference.calls import Attempt
+from inference.attempts import Attempt
 
 REGISTRY = CollectorRegistry()
 

@@ -11,7 +11,8 @@ from typing import Any
 import grpc
 from grpc import StatusCode
 
-from inference.calls import Attempt, Request, Speaker, ask, kind_of
+from inference.attempts import Attempt, kind_of
+from inference.calls import Request, Speaker, ask
 from inference.embedding import DimensionError, embed
 from inference.encoder import ENCODER_ID, installed_encoder
 from inference.helper import metrics

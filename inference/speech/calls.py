@@ -4,7 +4,6 @@ import asyncio
 import logging
 from base64 import b64decode
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,7 +12,8 @@ import httpx2
 import openai
 import regex
 
-from inference.calls import Attempt, UnusableAnswerError, client_for, kind_of
+from inference.attempts import Attempt, UnusableAnswerError, kind_of
+from inference.calls import client_for
 from inference.providers import Language, SpeechProvider
 
 logger = logging.getLogger(__name__)
@@ -37,16 +37,18 @@ async def transcribe(
         return " ".join([await _words(provider, piece, romanised) for piece in pieces]).strip()
 
     for provider in (each for each in chain if each.transcribe_model):
-        attempts.append(attempt := Attempt(provider.name, provider.transcribe_model))
+        attempts.append(attempt := Attempt(provider, provider.transcribe_model))
         text = await _try(partial(whole, provider), provider.seconds * len(pieces), attempt)
         if text is not None:
             return text
     return None
 
 
-async def speak(chain: Sequence[SpeechProvider], text: str, language: Language) -> bytes | None:
+async def speak(
+    chain: Sequence[SpeechProvider], text: str, language: Language, *, attempts: list[Attempt]
+) -> bytes | None:
     for provider in (each for each in chain if each.speak_model and language in each.voices):
-        attempt = Attempt(provider.name, provider.speak_model)
+        attempts.append(attempt := Attempt(provider, provider.speak_model))
         if sound := await _try(partial(_sound, provider, text, language), SPEAK_SECONDS, attempt):
             return sound
     return None
@@ -60,7 +62,7 @@ async def _try(
     except Exception as error:
         answer, attempt.failure = None, kind_of(error)
         logger.warning("%s failed at speech: %s", attempt.provider, attempt.failure)
-    attempt.ended_at = datetime.now(UTC)
+    attempt.end()
     return answer
 
 

@@ -1,0 +1,61 @@
+"""Turns OpenTelemetry on, and strips what its instrumentation knows of people."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from opentelemetry import propagate, trace
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.instrumentation.django import DjangoInstrumentor
+from opentelemetry.propagators.composite import CompositePropagator
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import ReadableSpan, TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExportResult
+
+from chat.spans import SCOPE
+
+# It also bounds how long a dead collector can hold up a process that is stopping.
+EXPORT_SECONDS = 2
+_UNTRACED = "/healthz,/readyz,/metrics,/static/,/admin/"
+# Not the address, the browser or the URL, which can hold an id.
+_HARMLESS = {
+    *("http.method", "http.route", "http.status_code"),
+    *("http.request.method", "http.response.status_code"),
+}
+
+
+def start() -> None:
+    """Spans go out from a thread, through a bounded queue that drops what it cannot send."""
+    provider = TracerProvider(resource=Resource.create({"service.name": settings.TRACE_SERVICE}))
+    if settings.OTLP_URL:  # The exporter reads the other standard variables itself.
+        provider.add_span_processor(BatchSpanProcessor(_Wordless(timeout=EXPORT_SECONDS)))
+    if langfuse := settings.LANGFUSE:
+        url = f"{langfuse.url}/api/public/otel/v1/traces"
+        exporter = _Wordless(url, headers=langfuse.headers, timeout=EXPORT_SECONDS)
+        provider.add_span_processor(BatchSpanProcessor(exporter))
+    trace.set_tracer_provider(provider)
+    # A client's own trace id would let it mark its turns, or turn sampling on.
+    propagate.set_global_textmap(CompositePropagator([]))
+    DjangoInstrumentor().instrument(excluded_urls=_UNTRACED)
+
+
+class _Wordless(OTLPSpanExporter):
+    def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        return super().export([*map(_stripped, spans)])
+
+
+def _stripped(span: ReadableSpan) -> ReadableSpan:
+    """Events and a status's description are where an exception's message would be."""
+    is_ours = span.instrumentation_scope and span.instrumentation_scope.name == SCOPE
+    attributes = span.attributes or {}
+    return ReadableSpan(
+        span.name,
+        span.context,
+        span.parent,
+        span.resource,
+        {name: value for name, value in attributes.items() if is_ours or name in _HARMLESS},
+        kind=span.kind,
+        status=trace.Status(span.status.status_code),
+        start_time=span.start_time,
+        end_time=span.end_time,
+        instrumentation_scope=span.instrumentation_scope,
+    )

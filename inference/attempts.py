@@ -1,0 +1,45 @@
+"""The record of one provider's try at one request. It never holds the request's words."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import openai
+
+from inference.providers import Endpoint
+
+
+class UnusableAnswerError(Exception):
+    """The provider raised nothing, but what it sent is not a whole answer."""
+
+
+@dataclass
+class Attempt:
+    endpoint: Endpoint = field(repr=False)
+    model: str
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    ended_at: datetime | None = None
+    # A kind of fault, or "" once it has answered.
+    failure: str = "abandoned"
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    # How much a chat model wrote, for when it reports no tokens.
+    output_characters: int = 0
+
+    @property
+    def provider(self) -> str:
+        return self.endpoint.name
+
+    @property
+    def seconds(self) -> float:
+        return ((self.ended_at or datetime.now(UTC)) - self.started_at).total_seconds()
+
+    def end(self) -> None:
+        self.ended_at = datetime.now(UTC)
+
+
+def kind_of(error: Exception) -> str:
+    if isinstance(error, UnusableAnswerError):
+        return str(error)
+    if isinstance(error, openai.APIStatusError):
+        return f"http_{error.status_code}"
+    return type(error).__name__

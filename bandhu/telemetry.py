@@ -1,9 +1,11 @@
 """Turns OpenTelemetry on, and strips what its instrumentation knows of people."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from opentelemetry import propagate, trace
+from opentelemetry.context import Context
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.instrumentation.django import DjangoInstrumentor
 from opentelemetry.propagators.composite import CompositePropagator
@@ -33,9 +35,15 @@ def start() -> None:
         exporter = _Wordless(url, headers=langfuse.headers, timeout=EXPORT_SECONDS)
         provider.add_span_processor(BatchSpanProcessor(exporter))
     trace.set_tracer_provider(provider)
-    # A client's own trace id would let it mark its turns, or turn sampling on.
-    propagate.set_global_textmap(CompositePropagator([]))
+    propagate.set_global_textmap(_Deaf([]))
     DjangoInstrumentor().instrument(excluded_urls=_UNTRACED)
+
+
+class _Deaf(CompositePropagator):
+    """A client's own trace id would let it mark its turns, or turn sampling on."""
+
+    def extract(self, *args: Any, **kwargs: Any) -> Context:
+        return Context()
 
 
 class _Wordless(OTLPSpanExporter):

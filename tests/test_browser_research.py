@@ -26,7 +26,7 @@ def answered():
 
 def become(page, client):
     cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value}
-    page.context.add_cookies([cookie | {"url": page.url}])
+    page.context.add_cookies([cookie | {"domain": "127.0.0.1", "path": "/"}])
 
 
 def test_from_consent_to_a_download_that_tools_accept(page, new_guest, worker, tmp_path):

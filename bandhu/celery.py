@@ -2,7 +2,7 @@ import os
 import sys
 
 from celery import Celery, Task
-from celery.signals import task_success, worker_init
+from celery.signals import task_success, worker_init, worker_process_init
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
@@ -24,6 +24,7 @@ def refuse_wrong_keys(**_: object) -> None:
 
 
 @worker_init.connect
+@worker_process_init.connect  # A forked child has none of its parent's threads.
 def share_metrics(**_: object) -> None:
     from bandhu import metrics
 

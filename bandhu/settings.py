@@ -49,7 +49,11 @@ SCORED_SHARE = environment.percentage("BANDHU_SCORED_PERCENT", 7.5) / 100
 PRIVACY_CONTACT = os.environ.get("BANDHU_PRIVACY_CONTACT", "")
 MEDIA_ROOT = HOME_FOLDER / "files"
 if _bucket := os.environ.get("BANDHU_S3_BUCKET"):
-    _s3 = {"bucket_name": _bucket, "endpoint_url": os.environ.get("BANDHU_S3_URL") or None}
+    _s3: dict[str, object] = {
+        "bucket_name": _bucket,
+        "endpoint_url": os.environ.get("BANDHU_S3_URL") or None,
+    }
+    _s3["max_memory_size"] = 1 << 20  # Or a download is held whole in memory.
     STORAGES = global_settings.STORAGES | {
         "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
     }

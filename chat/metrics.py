@@ -5,11 +5,12 @@ from datetime import timedelta
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
+from chat.reply import Reply
 from inference.attempts import Attempt
 
 # What this process has counted. `bandhu.metrics` adds up every process's.
 OWN = CollectorRegistry()
-REPLIES = Counter("bandhu_replies", "Replies sent", ["route", "source", "stored"], registry=OWN)
+_REPLIES = Counter("bandhu_replies", "Replies sent", ["route", "source", "stored"], registry=OWN)
 REFUSALS = Counter("bandhu_refusals", "Messages refused", ["code"], registry=OWN)
 SHED = Counter("bandhu_turns_shed", "Turns composed for overload", registry=OWN)
 _STEP_SECONDS = Histogram(
@@ -21,6 +22,10 @@ _MODEL_CALLS = Counter(
 _WAITS = Histogram(
     "bandhu_provider_wait_seconds", "Time spent waiting for a provider", ["provider"], registry=OWN
 )
+
+
+def count_reply(reply: Reply) -> None:
+    _REPLIES.labels(reply.route, reply.source, reply.stored).inc()
 
 
 def count_step(stage: str, took: timedelta, attempts: Iterable[Attempt]) -> None:

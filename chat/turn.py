@@ -59,7 +59,8 @@ async def _counted_turn(
         refusal = as_refusal(error)
         metrics.REFUSALS.labels(refusal.code).inc()
         raise refusal from None
-    metrics.REPLIES.labels(reply.route, reply.source, reply.stored).inc()
+    if not reply.stored:  # A stored one is counted at its commit, however often it is resent.
+        metrics.count_reply(reply)
     labels = reply.model_dump(include={"route", "risk", "source", "language"})
     trace.spans.describe("labels", {f"bandhu.{name}": label for name, label in labels.items()})
     return reply

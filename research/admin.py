@@ -101,9 +101,9 @@ class CohortAdmin(ReadOnlyAdmin):
             except ResearchError as error:
                 messages.error(request, str(error))
                 return redirect(request.path)
-        built = [
-            (each, [*exports.to_drop(by).filter(export=each)]) for each in cohort.exports.all()
-        ]
+        # Approvers see these too, so that they can follow up a researcher who has left.
+        to_drop = exports.to_drop(cohort.owner)
+        built = [(each, [*to_drop.filter(export=each)]) for each in cohort.exports.all()]
         is_under_way = any(export.is_under_way for export, _ in built)
         context = {
             "opts": self.opts,

@@ -94,11 +94,15 @@ def _rows(export: Export, turns: QuerySet[Turn], count: int) -> Iterator[Row]:
     theirs = turns.filter(person__in=export.members.values("person"))
     pairs = theirs.values_list("person", *CELL_FIELDS).distinct().iterator(BATCH)
     shown = cells.shown_as((person, cell_of(*cell)) for person, *cell in pairs)
+    # The table of participants counts each person once, so its cells can be smaller.
+    latest = theirs.order_by("person", "-id").distinct("person")
+    pairs = latest.values_list("person", *CELL_FIELDS).iterator(BATCH)
+    shown_as_latest = cells.shown_as((person, cell_of(*cell)) for person, *cell in pairs)
     members = export.members.select_related("person").order_by("study_id")
     for done, member in enumerate(members.iterator(BATCH)):
         if not _building(export).update(percent=99 * done // count, updated_at=timezone.now()):
             raise _StoppedError
-        yield from rows_of(member, turns, shown, has_text=export.has_text)
+        yield from rows_of(member, turns, shown, shown_as_latest, has_text=export.has_text)
 
 
 @transaction.atomic

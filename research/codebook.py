@@ -12,7 +12,9 @@ WARNING = (
     "and a story can identify its teller. The text stays sensitive, and can be matched with "
     "another export or with what someone wrote elsewhere."
 )
-SHIFT_DAYS = 7
+SHIFT_DAYS, BLUR = 7, 0.1
+_BLURRED = f"Moved at random by up to {BLUR:.0%}."
+_MATCHING = "A person's run of labels may match another export's. Do not join exports."
 
 
 class Column(NamedTuple):
@@ -87,9 +89,9 @@ TABLES: dict[str, tuple[str, tuple[Column, ...]]] = {
             Column("provider", "string", "Who served the call."),
             Column("model", "string", "The model that was asked."),
             Column("prompt_sha256", "string", "Identifies the instructions."),
-            Column("input_tokens", "integer", "To the nearest ten."),
-            Column("output_tokens", "integer", "To the nearest ten."),
-            Column("seconds", "number", "To a tenth."),
+            Column("input_tokens", "integer", f"{_BLURRED} To the nearest ten."),
+            Column("output_tokens", "integer", f"{_BLURRED} To the nearest ten."),
+            Column("seconds", "number", f"{_BLURRED} To a tenth."),
             Column("status", "string", "'ok', 'failed' or 'cancelled'."),
             _label("verdict", "string", "What the stage concluded."),
         ),
@@ -124,7 +126,7 @@ def package(export: Export, files: dict[str, dict[str, Any]]) -> dict[str, Any]:
         "name": "bandhu-cohort",
         "id": export.id,
         "title": cohort.name,
-        "description": f"{WARNING} {_CSV_NOTE}" if export.has_text else _CSV_NOTE,
+        "description": f"{WARNING if export.has_text else _MATCHING} {_CSV_NOTE}",
         "cohort": {name: getattr(cohort, name) for name in FILTERS},
         "consent": {
             "basis": "Each participant's own consent to research, which stood when this was built.",

@@ -1,4 +1,4 @@
-"""One participant's rows, with nothing in them that another export shares exactly."""
+"""One participant's rows, with no id, date or measurement that another export repeats."""
 
 import secrets
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from chat.models import Run, Score, Step, Turn
 from memory.models import Message
 from memory.transcript import read_body
 from research.cells import HIDDEN, Cell
-from research.codebook import SHIFT_DAYS, TABLES
+from research.codebook import BLUR, SHIFT_DAYS, TABLES
 from research.models import Member
 
 TURNS_AT_ONCE = 500
@@ -27,6 +27,7 @@ _CHECK_IN = [column.name for column in TABLES["check_ins"][1][1:]]
 _SCORE = [column.name for column in TABLES["scores"][1][1:]]
 _RUN = ("route", "risk", "source", "release")
 _SIDES = {Message.Role.USER: "message", Message.Role.ASSISTANT: "reply"}
+_chance = secrets.SystemRandom()
 
 
 def cell_of(age_group: str, gender: str, roles: list[str]) -> Cell:
@@ -34,15 +35,21 @@ def cell_of(age_group: str, gender: str, roles: list[str]) -> Cell:
 
 
 def rows_of(
-    member: Member, turns: QuerySet[Turn], shown: dict[Cell, Cell], *, has_text: bool
+    member: Member,
+    turns: QuerySet[Turn],
+    shown: dict[Cell, Cell],
+    shown_as_latest: dict[Cell, Cell],
+    *,
+    has_text: bool,
 ) -> Iterator[Row]:
-    shift = timedelta(days=secrets.SystemRandom().randint(-SHIFT_DAYS, SHIFT_DAYS))
+    shift = timedelta(days=_chance.randint(-SHIFT_DAYS, SHIFT_DAYS))
     own = _facts(turns.filter(person=member.person_id), has_text=has_text).iterator(TURNS_AT_ONCE)
-    conversations, count, cell = dict[UUID, int](), 0, HIDDEN
+    conversations, count, latest = dict[UUID, int](), 0, HIDDEN
     while batch := list(islice(own, TURNS_AT_ONCE)):
         reply_ids = {}
         for turn in batch:
-            cell = shown.get(cell_of(*(turn[name] for name in CELL_FIELDS)), HIDDEN)
+            latest = cell_of(*(turn[name] for name in CELL_FIELDS))
+            cell = shown.get(latest, HIDDEN)
             place = conversations.setdefault(turn["message__conversation"], len(conversations) + 1)
             shared = {"study_id": member.study_id, "conversation": place, **cell._asdict()}
             shared |= {name: turn[f"run__{name}"] for name in _RUN}
@@ -56,6 +63,7 @@ def rows_of(
             reply_ids[turn["run__id"]] = key["message_id"]
         yield from _work_behind(reply_ids)
     if count:
+        cell = shown_as_latest.get(latest, HIDDEN)
         is_synthetic = bool(member.person and member.person.is_synthetic)
         facts = {"includes_earlier": member.since is None, "is_synthetic": is_synthetic}
         yield "participants", {"study_id": member.study_id, **cell._asdict(), **facts}
@@ -88,8 +96,8 @@ def _said(turn: dict[str, Any], side: str, *, has_text: bool) -> dict[str, Any]:
 
 
 def _work_behind(reply_ids: dict[int, str]) -> Iterator[Row]:
-    steps = Step.objects.filter(run__in=reply_ids).order_by("run", "started_at", "id")
-    for step in steps.values(
+    steps = Step.objects.filter(run__in=reply_ids).exclude(type="read_attachment")
+    for step in steps.order_by("run", "started_at", "id").values(
         *("run", "provider", "model", "input_tokens", "output_tokens", "status", "verdict"),
         step=F("type"),
         within=F("parent__type"),
@@ -98,8 +106,12 @@ def _work_behind(reply_ids: dict[int, str]) -> Iterator[Row]:
     ):
         row: dict[str, Any] = {**step, "message_id": reply_ids[step["run"]]}
         for name in ("input_tokens", "output_tokens"):
-            row[name] = row[name] and round(row[name], -1)
-        yield "steps", row | {"seconds": round(step["took"].total_seconds(), 1)}
+            row[name] = row[name] and int(round(_blurred(row[name]), -1))
+        yield "steps", row | {"seconds": round(_blurred(step["took"].total_seconds()), 1)}
     scores = Score.objects.filter(run__in=reply_ids).exclude(questions=None).order_by("run")
     for score in scores.values("run", *_SCORE):
         yield "scores", {**score, "message_id": reply_ids[score["run"]]}
+
+
+def _blurred(amount: float) -> float:
+    return amount * _chance.uniform(1 - BLUR, 1 + BLUR)

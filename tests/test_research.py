@@ -172,6 +172,8 @@ def test_taking_anything_back_voids_the_export_and_names_the_id_to_drop(crowd, g
     assert exports.ids_to_drop(export, export.cohort.owner) == [study_id]
     (admin := signed_in()).force_login(export.cohort.owner)
     assert "Study ids to drop from A study" in admin.get("/admin/").text
+    page = signed_in("Operator").get(f"/admin/research/cohort/{export.cohort_id}/change/")
+    assert study_id in page.text
     fields = {"export": export.id, "action": "dropped", "study_ids": study_id}
     admin.post(f"/admin/research/cohort/{export.cohort_id}/change/", fields)
     assert "Study ids to drop" not in admin.get("/admin/").text
@@ -293,3 +295,14 @@ def test_a_sealed_file_opens_whole_or_not_at_all(monkeypatch, data, cut):
     assert b"".join(sealed_files.unsealed(io.BytesIO(file.getvalue()), key)) == data
     with pytest.raises((InvalidTag, ValueError)):
         list(sealed_files.unsealed(io.BytesIO(file.getvalue()[:-cut]), key))
+
+
+def test_a_role_that_others_have_left_is_not_shown_for_the_one_who_stayed(new_guest):
+    people = [take_part(new_guest(), roles=["student"]) for _ in range(6)]
+    for person in people:
+        person.say(mood="low")
+    for person in people[1:]:
+        person.put("/api/v1/me/demographics", json={"roles": ["clinician"]}).raise_for_status()
+        person.say(mood="okay")
+    roles = table(downloaded(built()), "participants.csv").roles
+    assert roles.value_counts().to_dict() == {"clinician": 5, "suppressed": 1}

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from chat import metrics
 from chat.crisis.dialogue import Move
 from chat.leases import Lease, LeaseLostError, running
 from chat.lines import Lines
@@ -101,6 +102,7 @@ def commit(lease: Lease, outcome: Outcome, release: LiveRelease, trace: Trace) -
     trace.save(lease.run_id, person, conversation.id)
     trace.spans.session = str(conversation.trace_key)
     trace.spans.describe("replies", {"langfuse.observation.output": outcome.stored_text.text})
+    transaction.on_commit(lambda: metrics.count_reply(reply))
     # Last, since everyone's turns share the row that it locks.
     if outcome.move and outcome.move.shows_card and (step := outcome.move.state.here):
         count_referral(step.concern, step.risk, reply.language)

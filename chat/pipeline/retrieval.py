@@ -54,13 +54,13 @@ def retrieve(
 
 
 def reframes_for(
-    trap: str, sitting: Sitting, language: Language, release: LiveRelease
+    trap: str, sitting: Sitting, language: Language, release: LiveRelease, notes: Notes
 ) -> list[Entry]:
     """The chosen trap's reframes, those nearest to the sitting's text first."""
     vectors = release.features([sitting.text]).vectors
     reading = Reading(vector=None if vectors is None else vectors[0])
     fitting = [each for each in release.pack.entries if each.trap == trap and language in each.text]
-    return _ranked(fitting, reading, sitting, release, Notes())
+    return _ranked(fitting, reading, sitting, release, notes)
 
 
 def _ranked(

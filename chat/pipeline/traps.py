@@ -81,7 +81,9 @@ async def reply_for(
             return Reply(text=lines.pick("trap.choose"), language=language, choices=choices)
         thinking = replace(sitting, text=text, buffer=[("user", sitting.thought.text)])
         with trace.step("retrieval") as notes:
-            entries = await in_database(retrieval.reframes_for, step, thinking, language, release)
+            entries = await in_database(
+                retrieval.reframes_for, step, thinking, language, release, notes
+            )
             notes.verdict = f"{len(entries)}_entries"
         for entry in entries[:1]:
             words = await rephrase.fit_to_their_words(entry, thinking, language, release, trace)

@@ -1,6 +1,7 @@
 """One real PostgreSQL, Redis and daphne for the whole run. Only model providers are scripted."""
 
 import logging
+import shutil
 import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -95,6 +96,7 @@ def database(_database):
     yield
     for model in (Member, Person, Tombstone, PendingDeletion):
         model.objects.all().delete()
+    shutil.rmtree(django_settings.MEDIA_ROOT / "exports", ignore_errors=True)
     with Redis.from_url(django_settings.REDIS_URL) as redis:
         redis.flushall()
     connection.close()  # A browser test has one of its own, which an outage would leave broken.

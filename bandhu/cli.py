@@ -1,16 +1,17 @@
-"""The `bandhu` command: `up`, `helper`, or any Django management command."""
+"""The `bandhu` command: `up`, `web`, `helper`, or any Django management command."""
 
 import argparse
 import asyncio
 import os
 import sys
+from contextlib import nullcontext
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from pydantic import ValidationError
 
-from bandhu import folders
+from bandhu import environment, folders
 from bandhu.stack import StackError
 from inference.configuration import configured
 from inference.providers import describe_problems
@@ -21,8 +22,12 @@ def main() -> None:
     try:
         if sys.argv[1:2] == ["up"]:
             _up(sys.argv[2:])
+        elif sys.argv[1:2] == ["web"]:
+            _web(sys.argv[2:])
         elif sys.argv[1:2] == ["helper"]:
             _helper(sys.argv[2:])
+        elif sys.argv[1:2] in (["backup"], ["restore"]) and not environment.is_production():
+            _with_local_stores(sys.argv[1:])
         else:
             if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
                 print("`bandhu up` starts Bandhu; see `bandhu up --help`. Other commands follow.")
@@ -49,6 +54,24 @@ def _up(arguments: list[str]) -> None:
         )
     except KeyboardInterrupt:
         print("Bandhu has stopped.")
+
+
+def _web(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("bandhu web", description="Run one web process.")
+    parser.add_argument("--host", default="127.0.0.1", help="the address (default 127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8000, help="the port (default 8000)")
+    options = parser.parse_args(arguments)
+    from bandhu.web import serve
+
+    serve(options.host, options.port)
+
+
+def _with_local_stores(arguments: list[str]) -> None:
+    from bandhu.stack.opening import stores_running
+
+    needs_none = {"-h", "--help"} & {*arguments} or os.environ.get("DATABASE_URL")
+    with nullcontext() if needs_none else stores_running(folders.home()):
+        execute_from_command_line(["bandhu", *arguments])
 
 
 def _helper(arguments: list[str]) -> None:

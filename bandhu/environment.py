@@ -14,21 +14,26 @@ from limits import RateLimitItem, RateLimitItemPerSecond
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
+def is_production() -> bool:
+    return one_of("BANDHU_ENV", "local", "production") == "production"
+
+
 def required(name: str) -> str:
     if not (value := os.environ.get(name)):
-        raise ImproperlyConfigured(f"{name} is not set. Set it, or run `bandhu up` first.")
+        way_out = "" if is_production() else " Set it, or run `bandhu up` first."
+        raise ImproperlyConfigured(f"{name} is not set.{way_out}")
     return value
 
 
 def secret(name: str) -> str:
     """The variable's value, or that of the file which NAME_FILE names."""
-    if not (path := os.environ.get(f"{name}_FILE")):
+    if not (file := os.environ.get(f"{name}_FILE")):
         return required(name)
     try:
-        return Path(path).read_text(encoding="utf-8-sig").strip()
+        return Path(file).read_text(encoding="utf-8-sig").strip()
     except (OSError, UnicodeDecodeError) as error:
         reason = getattr(error, "strerror", "it is not UTF-8")
-        raise ImproperlyConfigured(f"{name}_FILE ({path}) cannot be read: {reason}.") from None
+        raise ImproperlyConfigured(f"{name}_FILE ({file}) cannot be read: {reason}.") from None
 
 
 def listed(name: str) -> list[str]:
@@ -71,12 +76,14 @@ def percentage(name: str, default: float) -> float:
     return float(value)
 
 
+def path(name: str) -> Path | None:
+    return Path(value).expanduser().resolve() if (value := os.environ.get(name)) else None
+
+
 def folder(name: str) -> Path | None:
-    if not (value := os.environ.get(name)):
-        return None
-    if not (path := Path(value).expanduser().resolve()).is_dir():
-        raise ImproperlyConfigured(f"{name} names {path}, which is not a folder.")
-    return path
+    if (named := path(name)) and not named.is_dir():
+        raise ImproperlyConfigured(f"{name} names {named}, which is not a folder.")
+    return named
 
 
 def rate(name: str, default: str) -> RateLimitItem:

@@ -7,10 +7,17 @@ from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from redis import RedisError
 
+from bandhu.admin_policy import Handler
 from bandhu.metrics import Everything, redis
 from chat.threads import OUTAGES
 from content import live
 from inference.providers import available_providers
+
+
+def answer_probes(handle: Handler) -> Handler:
+    """Ahead of the checks on host and scheme, since a balancer asks by address, with no TLS."""
+    probes = {"/healthz": alive, "/readyz": ready, "/metrics": metrics}
+    return lambda request: probes.get(request.path, handle)(request)
 
 
 def alive(request: HttpRequest) -> HttpResponse:

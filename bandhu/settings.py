@@ -3,23 +3,26 @@
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import environ
 from celery.schedules import crontab
 from csp.constants import NONE, SELF
 from django.conf import global_settings
-from django.core.exceptions import ImproperlyConfigured
 
 from bandhu import environment, folders
+from bandhu.production import refuse_unsafe_settings
 from bandhu.stack.home import load_variables
 from inference.configuration import configured
 from memory.keys import Keyring
 
-IS_LOCAL = environment.one_of("BANDHU_ENV", "local", "production") == "local"
+IS_LOCAL = not environment.is_production()
 HOME_FOLDER = folders.home()
 CACHE_FOLDER = folders.cache()
 if IS_LOCAL:
     load_variables(HOME_FOLDER)
+else:
+    refuse_unsafe_settings()
 
 SECRET_KEY = environment.secret("BANDHU_SECRET_KEY")
 TEXT_KEYS = Keyring.parse("BANDHU_TEXT_KEYS", environment.secret("BANDHU_TEXT_KEYS"))
@@ -47,16 +50,28 @@ RATE_LOGIN = environment.rate("BANDHU_RATE_LOGIN", "10/10m")
 SINGLE_REVIEWER = environment.one_of("BANDHU_SINGLE_REVIEWER", "no", "yes") == "yes"
 SCORED_SHARE = environment.percentage("BANDHU_SCORED_PERCENT", 7.5) / 100
 PRIVACY_CONTACT = os.environ.get("BANDHU_PRIVACY_CONTACT", "")
+BACKUP_FOLDER = environment.path("BANDHU_BACKUPS")
+BACKUP_DAYS = environment.whole_number("BANDHU_BACKUP_DAYS", 14)
+
 MEDIA_ROOT = HOME_FOLDER / "files"
+_ledger = environment.path("BANDHU_LEDGER")
+STORAGES: dict[str, Any] = global_settings.STORAGES | {
+    "ledger": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": _ledger or HOME_FOLDER / "ledger", "allow_overwrite": True},
+    }
+}
 if _bucket := os.environ.get("BANDHU_S3_BUCKET"):
-    _s3: dict[str, object] = {
+    _S3 = "storages.backends.s3.S3Storage"
+    _s3 = {
         "bucket_name": _bucket,
         "endpoint_url": os.environ.get("BANDHU_S3_URL") or None,
+        "max_memory_size": 1 << 20,  # Or a download is held whole in memory.
     }
-    _s3["max_memory_size"] = 1 << 20  # Or a download is held whole in memory.
-    STORAGES = global_settings.STORAGES | {
-        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
-    }
+    STORAGES["default"] = {"BACKEND": _S3, "OPTIONS": _s3}
+    if not _ledger:
+        STORAGES["ledger"] = {"BACKEND": _S3, "OPTIONS": _s3 | {"location": "ledger"}}
+
 EXIT_URL = os.environ.get("BANDHU_EXIT_URL") or "https://www.google.com/search?q=weather"
 METRICS_TOKEN = os.environ.get("BANDHU_METRICS_TOKEN", "")
 
@@ -74,10 +89,6 @@ FIREBASE_PROJECT = os.environ.get("BANDHU_FIREBASE_PROJECT", "")
 FIREBASE_API_KEY = os.environ.get("BANDHU_FIREBASE_API_KEY", "")
 FIREBASE_CREDENTIALS = os.environ.get("BANDHU_FIREBASE_CREDENTIALS", "")
 FIREBASE_EMULATOR = os.environ.get("FIREBASE_AUTH_EMULATOR_HOST", "")
-if FIREBASE_EMULATOR and not IS_LOCAL:
-    raise ImproperlyConfigured(
-        "FIREBASE_AUTH_EMULATOR_HOST turns off the checks on tokens. Unset it in production."
-    )
 
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -108,6 +119,7 @@ INSTALLED_APPS = [
     "consent",
 ]
 MIDDLEWARE = [
+    "bandhu.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -174,6 +186,8 @@ NIGHTLY_JOBS = {
     "consent.tasks.apply_retention": crontab(30, 3),
     "chat.tasks.rewrite_summaries": crontab(0, 4),
 }
+if BACKUP_FOLDER:
+    NIGHTLY_JOBS["bandhu.tasks.back_up"] = crontab(0, 5)
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
@@ -183,6 +197,7 @@ CELERY_BEAT_SCHEDULE = {
         ("research.tasks.tend_exports", 60),
         ("chat.tasks.score_replies", 60),
         ("consent.tasks.delete_firebase_users", 30),
+        ("consent.tasks.copy_to_ledger", 30),
     ]
 } | {task: {"task": task, "schedule": when} for task, when in NIGHTLY_JOBS.items()}
 CELERY_TIMEZONE = TIME_ZONE
@@ -193,6 +208,10 @@ LOGIN_REDIRECT_URL = "admin:index"
 CSRF_FAILURE_VIEW = "chat.pages.csrf_failure"
 CSRF_COOKIE_AGE = None  # Looking at a page leaves nothing that outlasts the browser.
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = not IS_LOCAL
+if not IS_LOCAL:  # Only the TLS proxy can reach a web process.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -2,17 +2,12 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from bandhu import health
-
 urlpatterns = [
     path("", include("chat.urls")),
     path("api/v1/research/", include("research.api")),
     path("language", set_language, name="set_language"),
     path("admin/", include("backoffice.urls")),
     path("admin/", admin.site.urls),
-    path("healthz", health.alive),
-    path("readyz", health.ready),
-    path("metrics", health.metrics),
 ]
 
 handler404 = "chat.pages.not_found"

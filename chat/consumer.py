@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from uuid import UUID, uuid4
+from weakref import WeakSet
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -34,6 +35,20 @@ logger = logging.getLogger(__name__)
 
 MAX_TURNS_IN_FLIGHT = 32
 CLOSE_CODES: dict[News, int] = {"erased": 4401, "signed_out": 4403}
+RESTARTING = 4503
+
+_open: WeakSet["ChatConsumer"] = WeakSet()
+
+
+async def close_sockets_when_idle() -> None:
+    """Each gets the replies that it is waiting for, and then connects to another process."""
+
+    async def close(socket: ChatConsumer) -> None:
+        while socket.turns:
+            await asyncio.wait(socket.turns)
+        await socket.close(RESTARTING)
+
+    await asyncio.gather(*map(close, _open), return_exceptions=True)
 
 
 class ChatConsumer(AsyncWebsocketConsumer):
@@ -55,9 +70,11 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.turns: set[asyncio.Task[None]] = set()
         self.upload = Upload()
         self.watch = asyncio.create_task(self._close_when_access_ends())
+        _open.add(self)
         await self.accept()
 
     async def disconnect(self, code: int) -> None:
+        _open.discard(self)
         self.watch.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, StrictBool
 from chat.history import turns_of
 from chat.models import Flag
 from chat.refusals import RefusedError
+from consent import ledger
 from consent.people import lock_person
 
 
@@ -26,6 +27,7 @@ def set_feedback(person_id: UUID, message_id: UUID, feedback: Feedback | None) -
     answered = turns_of(person_id).exclude(reply=None)
     if not (turn := answered.filter(Q(client_id=message_id) | Q(reply=message_id)).first()):
         raise RefusedError("not_found")
-    turn.flags.filter(reason__in=(Flag.Reason.UNHELPFUL, Flag.Reason.UNSAFE)).delete()
+    if turn.flags.filter(reason__in=(Flag.Reason.UNHELPFUL, Flag.Reason.UNSAFE)).delete()[0]:
+        ledger.note(ledger.Kind.FEEDBACK, person_id, turn.client_id)
     if feedback:
         turn.flags.create(reason=feedback.reason, is_shared=feedback.share)

@@ -30,6 +30,10 @@ async def in_database(
     return result
 
 
+def detached_work() -> set[asyncio.Task[Any]]:
+    return _detached
+
+
 def detach(work: Coroutine[Any, Any, Result]) -> asyncio.Future[Result]:
     """Start work that goes on even if whoever awaits it is cancelled."""
     task = asyncio.create_task(work, context=contextvars.Context())

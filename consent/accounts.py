@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from consent import ledger
 from consent.models import Identity
 from consent.people import Visitor, issue_cookie, lock_person, register, visitor_with
 from consent.rights import erase_person
@@ -44,6 +45,7 @@ def mark_as_shared(visitor: Visitor) -> str:
     """Swaps their cookie for one that soon lapses."""
     lock_person(visitor.person_id)
     Identity.objects.filter(id=visitor.identity_id).delete()
+    ledger.note(ledger.Kind.SIGNED_OUT, visitor.person_id, visitor.identity_id)
     return issue_cookie(visitor.person_id, shared_phone=True)
 
 
@@ -57,13 +59,20 @@ def sign_out(visitor: Visitor, *, everywhere: bool) -> None:
     if not visitor.is_registered:
         erase_person(visitor.person_id)
         return
-    lock_person(visitor.person_id)
-    ending = Identity.objects.filter(person=visitor.person_id)
-    if not everywhere:
-        ending = ending.filter(id=visitor.identity_id)
+    end_sign_ins(visitor.person_id, None if everywhere else visitor.identity_id)
+
+
+@transaction.atomic
+def end_sign_ins(person_id: UUID, identity_id: int | None) -> None:
+    """One device's, or with no `identity_id` every device's."""
+    lock_person(person_id)
+    ending = Identity.objects.filter(person=person_id)
+    if identity_id:
+        ending = ending.filter(id=identity_id)
     ending.filter(kind=Identity.Kind.COOKIE).delete()
     ending.filter(kind=Identity.Kind.FIREBASE).update(signed_out_at=timezone.now())
-    transaction.on_commit(lambda: announce(visitor.person_id, "signed_out"))
+    ledger.note(ledger.Kind.SIGNED_OUT, person_id, identity_id or 0)
+    transaction.on_commit(lambda: announce(person_id, "signed_out"))
 
 
 def _slow_hash(phrase: str) -> str:

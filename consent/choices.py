@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from consent import ledger
 from consent.hooks import call_hooks
 from consent.log import in_force, record
 from consent.models import ConsentEvent, CurrentConsent, Demographics, Purpose
@@ -37,6 +38,7 @@ def grant(
         return
     record(person_id, purpose, granted=True, source=source, includes_earlier=bool(include_earlier))
     if before and purpose == Purpose.RESEARCH and not include_earlier:
+        ledger.note(ledger.Kind.LIMITED_RESEARCH, person_id)
         call_hooks("retract", person_id)
 
 
@@ -48,6 +50,7 @@ def withdraw(person_id: UUID, purpose: str, *, source: str) -> None:
         if purpose in {each, Purpose.SERVICE}:
             record(person_id, each, granted=False, source=source)
     Demographics.objects.filter(person=person_id).delete()
+    ledger.note(ledger.Kind.WITHDREW, person_id, purpose)
     call_hooks("retract", person_id)
     if purpose == Purpose.SERVICE:
         call_hooks("stop", person_id)

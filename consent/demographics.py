@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, field_validator
 
+from consent import ledger
 from consent.hooks import call_hooks
 from consent.log import in_force
 from consent.models import AgeGroup, Demographics, Gender, LifeRole, Purpose
@@ -58,4 +59,5 @@ def erase_answers(person_id: UUID) -> None:
     """Past periods too."""
     lock_person(person_id)
     if Demographics.objects.filter(person=person_id).delete()[0]:
+        ledger.note(ledger.Kind.DEMOGRAPHICS, person_id)
         call_hooks("retract", person_id)

@@ -215,3 +215,31 @@ class Demographics(models.Model):
 
     def __str__(self) -> str:
         return f"Demographics {self.id}"
+
+
+class Retraction(models.Model):
+    """Something taken back. Once the ledger has it, this row says only that it was carried out."""
+
+    class Kind(models.TextChoices):
+        ERASED = "erased"
+        WITHDREW = "withdrew"
+        LIMITED_RESEARCH = "limited_research"
+        SIGNED_OUT = "signed_out"
+        CONVERSATION = "conversation"
+        CREATION = "creation"
+        SAFETY_PLAN = "safety_plan"
+        SUMMARY = "summary"
+        DEMOGRAPHICS = "demographics"
+        FEEDBACK = "feedback"
+        # Nothing was taken back. It ties a backup to its ledger.
+        BACKUP = "backup"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    at = models.DateTimeField(default=timezone.now)
+    uncopied = models.CharField(max_length=200, blank=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.id)

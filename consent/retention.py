@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db.models import Q
 
+from consent import ledger
 from consent.files import sweep_orphans
 from consent.hooks import call_hooks
 from consent.models import Identity, Person, Tombstone
@@ -38,3 +39,4 @@ def apply_retention(now: datetime) -> None:
     Tombstone.objects.filter(lapses_at__lt=now).delete()
     call_hooks("expire", now)
     sweep_orphans(now)
+    ledger.expire(now)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from consent import firebase
+from consent import firebase, ledger
 from consent.files import delete_files_of
 from consent.hooks import call_hooks, privacy_modules
 from consent.models import PendingDeletion, Person, Tombstone
@@ -39,6 +39,8 @@ def erase_person(person_id: UUID, *only_if: Q, close_sockets: bool = True) -> bo
         PendingDeletion.objects.get_or_create(firebase_uid=uid)
     call_hooks("retract", person_id)
     person.delete()
+    if not only_if:  # Whoever has lapsed will have lapsed in every backup too.
+        ledger.note(ledger.Kind.ERASED, person_id)
     if close_sockets:
         transaction.on_commit(lambda: announce(person_id, "erased"))
     transaction.on_commit(lambda: call_hooks("forget", person_id), robust=True)

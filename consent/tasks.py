@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.utils import timezone
 
-from consent import retention, rights
+from consent import ledger, retention, rights
 
 
 @shared_task
@@ -12,3 +12,8 @@ def apply_retention() -> None:
 @shared_task
 def delete_firebase_users() -> None:
     rights.delete_firebase_users()
+
+
+@shared_task
+def copy_to_ledger() -> None:
+    ledger.copy_waiting()

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from consent import ledger
 from consent.hooks import call_hooks
 from consent.people import lock_person
 from memory.models import Conversation, Message
@@ -38,6 +39,7 @@ def delete_conversation(person_id: UUID, conversation_id: UUID) -> bool:
     lock_person(person_id)
     deleted, _ = Conversation.objects.filter(person=person_id, id=conversation_id).delete()
     if deleted:
+        ledger.note(ledger.Kind.CONVERSATION, person_id, conversation_id)
         drop_summary(person_id)
         call_hooks("retract", person_id)
     return bool(deleted)

@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from consent import ledger
 from consent.files import ROOT
 from consent.people import lock_consenting_person, lock_person
 from memory.keys import decrypt, encrypt
@@ -96,10 +97,10 @@ def delete_creation(person_id: UUID, creation_id: UUID) -> bool:
     if not (row := own.filter(id=creation_id).first()):
         return False
     if name := row.file.name:
-        transaction.on_commit(
-            lambda: default_storage.delete(name), robust=True
-        )  # Or the sweep will.
+        # If this fails, the sweep deletes it.
+        transaction.on_commit(lambda: default_storage.delete(name), robust=True)
     row.delete()
+    ledger.note(ledger.Kind.CREATION, person_id, creation_id)
     rest = (concealed for other in own for concealed in _words(other).values())
     in_use = {each.text[start:end] for each in rest for start, end, _ in each.swaps}
     _key_of(person_id).entries.exclude(surrogate__in=in_use).delete()

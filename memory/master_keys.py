@@ -37,17 +37,21 @@ def _sealed_under() -> dict[str, list[_Sealed]]:
 def check_keys() -> None:
     """Refuse keys other than those that the stored data needs, and note a new one."""
     for check in KeyCheck.objects.all():
-        try:
-            _keyring(check.setting).open(check.key_id, check.sealed, bound_to=check.setting)
-        except (KeyError, InvalidTag) as error:
-            fault = "lacks" if isinstance(error, KeyError) else "has the wrong value for"
-            raise ImproperlyConfigured(
-                f"BANDHU_{check.setting} {fault} the key {check.key_id!r}, which stored data needs."
-                " Restore it; an old key can go only after `bandhu rotate_keys`."
-            ) from None
+        require_key(check.setting, check.key_id, check.sealed)
     for setting in _sealed_under():
         key_id, sealed = _keyring(setting).seal(b"", bound_to=setting)
         KeyCheck.objects.get_or_create(setting=setting, key_id=key_id, defaults={"sealed": sealed})
+
+
+def require_key(setting: str, key_id: str, sealed: bytes | memoryview) -> None:
+    try:
+        _keyring(setting).open(key_id, sealed, bound_to=setting)
+    except (KeyError, InvalidTag) as error:
+        fault = "lacks" if isinstance(error, KeyError) else "has the wrong value for"
+        raise ImproperlyConfigured(
+            f"BANDHU_{setting} {fault} the key {key_id!r}, which stored data needs."
+            " Restore it; an old key can go only after `bandhu rotate_keys`."
+        ) from None
 
 
 @cache

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import BaseModel, ConfigDict, Field
 
+from consent import ledger
 from consent.people import lock_consenting_person, lock_person
 from memory.keys import decrypt, encrypt
 from memory.models import SafetyPlan
@@ -42,7 +43,8 @@ def write_plan(person_id: UUID, plan: Plan) -> None:
     """Writing an empty plan deletes it."""
     if plan == Plan():
         lock_person(person_id)
-        SafetyPlan.objects.filter(data_key__person=person_id).delete()
+        if SafetyPlan.objects.filter(data_key__person=person_id).delete()[0]:
+            ledger.note(ledger.Kind.SAFETY_PLAN, person_id)
         return
     lock_consenting_person(person_id)
     key = own_key(person_id)

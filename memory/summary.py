@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
+from consent import ledger
 from consent.people import lock_consenting_person, lock_person
 from memory.keys import decrypt, encrypt
 from memory.models import Summary
@@ -61,9 +62,9 @@ def clear_summary(person_id: UUID, *, turn_on: bool | None = None) -> None:
     row = summary_row(person_id)
     if turn_on and not row.is_off:
         return
-    _own(person_id).update(
-        cleared_at=timezone.now(), is_off=row.is_off if turn_on is None else not turn_on
-    )
+    is_off = row.is_off if turn_on is None else not turn_on
+    _own(person_id).update(cleared_at=timezone.now(), is_off=is_off)
+    ledger.note(ledger.Kind.SUMMARY, person_id, "off" if is_off else "on")
     drop_summary(person_id)
 
 

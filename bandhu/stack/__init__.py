@@ -3,6 +3,8 @@
 import os
 
 DATABASE_UNREACHABLE = os.EX_TEMPFAIL
+# How long a web process that is told to stop may take over its turns in flight.
+DRAIN_SECONDS = 15
 
 
 class StackError(Exception):

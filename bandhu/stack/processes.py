@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 import psutil
 
-from bandhu.stack import StackError
+from bandhu.stack import DRAIN_SECONDS, StackError
 
 # Every process that a stack starts has this variable, set to the stack's home.
 MARKER = "BANDHU_STACK_OF"
@@ -30,6 +30,7 @@ class Program:
     command: Sequence[object]
     user: str | None = None
     stop_signal: str = "TERM"
+    stop_seconds: int = STOP_SECONDS - 3
 
 
 @contextmanager
@@ -67,7 +68,7 @@ def _section(program: Program, logs: Path) -> dict[str, object]:
         "command": shlex.join(map(str, program.command)),
         "autorestart": True,
         "stopsignal": program.stop_signal,
-        "stopwaitsecs": STOP_SECONDS - 3,
+        "stopwaitsecs": program.stop_seconds,
         "killasgroup": True,
         "redirect_stderr": True,
         # Supervisor expands this one twice, so it is escaped twice.
@@ -97,7 +98,7 @@ def child(
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(STOP_SECONDS)
+            process.wait(DRAIN_SECONDS + STOP_SECONDS)
         process.kill()
         process.wait()
 

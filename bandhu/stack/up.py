@@ -7,18 +7,16 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 
 from django.conf import settings
-from filelock import FileLock, Timeout
 
 from bandhu import folders
-from bandhu.stack import DATABASE_UNREACHABLE, StackError, programs, stores
-from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write_variables
-from bandhu.stack.processes import Program, child, end_leftovers, free_port, supervised, wait_until
+from bandhu.stack import DATABASE_UNREACHABLE, DRAIN_SECONDS, StackError, programs
+from bandhu.stack.opening import sole_use_of, start_stores
+from bandhu.stack.processes import Program, child, free_port, supervised, wait_until
 
 # On a slow link or machine the chat starts without the encoder, and takes it up when it is ready.
 PATIENCE_SECONDS = 120
@@ -33,9 +31,9 @@ def up(port: int, *, local_model: bool, local_speech: bool = True) -> None:
         signal.signal(stop, _stop_once)
     home, deadline = folders.home(), time.monotonic() + PATIENCE_SECONDS
     with ExitStack() as running:
-        running.enter_context(_sole_use_of(home))
+        running.enter_context(sole_use_of(home))
         port = free_port(port)
-        _start_stores(home, running)
+        start_stores(home, running)
         settings.LOCAL_MODEL_FILE.unlink(missing_ok=True)
         settings.LOCAL_SPEECH_FILE.unlink(missing_ok=True)
 
@@ -66,43 +64,6 @@ def _stop_once(*_: object) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.SIG_IGN)  # A second Ctrl-C must not cut the stopping short.
     raise KeyboardInterrupt
-
-
-@contextmanager
-def _sole_use_of(home: Path) -> Iterator[None]:
-    try:
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(home / "up.lock").acquire(blocking=False)
-    except Timeout:
-        raise StackError(f"Bandhu is already running from {home}.") from None
-    except OSError as error:
-        raise StackError(f"BANDHU_HOME ({home}) cannot be used: {error.strerror}.") from None
-    with lock:
-        end_leftovers(home)
-        try:
-            yield
-        finally:
-            end_leftovers(home)
-
-
-def _start_stores(home: Path, running: ExitStack) -> None:
-    create_keys(home)
-    load_variables(home, KEYS)
-    password = os.environ["BANDHU_STACK_PASSWORD"]
-    ours = [
-        (variable, server, url_of, free_port())
-        for variable, server, url_of in (
-            ("DATABASE_URL", stores.postgres, stores.database_url),
-            ("REDIS_URL", stores.redis, stores.redis_url),
-        )
-        if not os.environ.get(variable)
-    ]
-    urls = {variable: url_of(port, password) for variable, _, url_of, port in ours}
-    write_variables(home / SERVICES, urls)  # For `bandhu createsuperuser` and the like.
-    os.environ.update(urls)
-    settings.PROVIDERS  # noqa: B018 (a wrong setting is reported before anything is downloaded)
-    for _, server, _, port in ours:
-        running.enter_context(server(home, port, password))
 
 
 def _fetch_encoder(home: Path, running: ExitStack) -> subprocess.Popen[bytes] | None:
@@ -142,9 +103,7 @@ def _prepare_with_encoder(home: Path, download: subprocess.Popen[bytes] | None) 
 
 
 def web_command(port: int) -> list[str]:
-    # At verbosity 0 there is no access log, which would tie addresses to times.
-    options = ["--bind=127.0.0.1", f"--port={port}", "--verbosity=0"]
-    return [*_PYTHON, "daphne", *options, "bandhu.asgi:application"]
+    return [*_BANDHU, "web", f"--port={port}"]
 
 
 def worker_command() -> list[str]:
@@ -156,7 +115,7 @@ def worker_command() -> list[str]:
 def _app(home: Path, port: int) -> list[Program]:
     beat = ["--beat", f"--schedule={home / 'celery-schedule'}"]
     return [
-        Program("web", web_command(port)),
+        Program("web", web_command(port), stop_seconds=DRAIN_SECONDS + 3),
         Program("worker", ["nice", *worker_command(), *beat]),
     ]
 

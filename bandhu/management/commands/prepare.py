@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
+from bandhu.backups.replay import replay_ledger
 from bandhu.stack import DATABASE_UNREACHABLE
 from content.releases import load_starter_pack
 from memory.master_keys import check_keys
@@ -13,7 +14,7 @@ from memory.redactor.fitting import fitted
 
 
 class Command(BaseCommand):
-    help = "Migrate the database and load the content. Safe to run at every start."
+    help = "Migrate, replay the ledger and load the content. Safe to run at every start."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -27,5 +28,7 @@ class Command(BaseCommand):
             raise CommandError(reason, returncode=DATABASE_UNREACHABLE) from None
         call_command("migrate", interactive=False, verbosity=0)
         check_keys()
+        if count := replay_ledger():
+            self.stdout.write(f"Erasures and withdrawals carried out again: {count:,}.")
         fitted()  # The redactor, so that no web process has to.
         load_starter_pack(with_encoder=not options["without_encoder"])

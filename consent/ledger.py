@@ -1,0 +1,87 @@
+"""What people have taken back, kept outside the backups so that a restore can take it back again.
+
+An entry is an empty file whose name says everything, so none is ever half written.
+"""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import storages
+from django.db import transaction
+from django.utils import timezone
+
+from consent.models import Retraction
+
+Kind = Retraction.Kind
+
+# Beyond the life of a nightly backup, for one that was taken by hand.
+SPARE_DAYS = 90
+_TIME = "%Y%m%dT%H%M%S%f"
+_NAME = re.compile(r"(\d{8}T\d{12})\.([\da-f-]{36})\.(\w+)\.([\da-f-]{36})\.([\w-]+)")
+
+
+class Entry(NamedTuple):
+    at: datetime
+    id: UUID
+    kind: str
+    person_id: UUID
+    # Which conversation, purpose and so on.
+    subject: str
+
+    @property
+    def name(self) -> str:
+        return ".".join([self.at.strftime(_TIME), *map(str, self[1:])])
+
+
+def note(kind: Kind, person_id: UUID, subject: object = "all") -> UUID:
+    """Call it in the transaction that takes the thing back. An unreachable ledger stops nothing."""
+    entry = Entry(timezone.now(), uuid4(), kind, person_id, str(subject))
+    row = Retraction.objects.create(id=entry.id, at=entry.at, uncopied=entry.name)
+    transaction.on_commit(lambda: _copy(row), robust=True)
+    return entry.id
+
+
+def copy_waiting() -> None:
+    for row in Retraction.objects.exclude(uncopied=""):
+        _copy(row)
+
+
+def entries() -> list[Entry]:
+    """Oldest first."""
+    names: list[str] = []
+    with suppress(FileNotFoundError):
+        names = storages["ledger"].listdir("")[1]
+    found = (match.groups() for match in map(_NAME.fullmatch, sorted(names)) if match)
+    return [
+        Entry(datetime.strptime(at, _TIME).replace(tzinfo=UTC), UUID(id_), kind, UUID(who), subject)
+        for at, id_, kind, who, subject in found
+    ]
+
+
+def not_carried_out() -> list[Entry]:
+    """There are none, unless the database has been put back to an earlier time."""
+    listed = entries()  # First, since each row is committed before its entry is written.
+    known = set(Retraction.objects.values_list("id", flat=True))
+    return [entry for entry in listed if entry.id not in known]
+
+
+def mark_carried_out(entry: Entry) -> None:
+    Retraction.objects.create(id=entry.id, at=entry.at)
+
+
+def expire(now: datetime) -> None:
+    before = now - timedelta(days=settings.BACKUP_DAYS + SPARE_DAYS)
+    for entry in entries():
+        if entry.at < before:
+            storages["ledger"].delete(entry.name)
+    Retraction.objects.filter(at__lt=before).delete()
+
+
+def _copy(row: Retraction) -> None:
+    storages["ledger"].save(row.uncopied, ContentFile(b""))
+    Retraction.objects.filter(id=row.id).update(uncopied="")

@@ -29,9 +29,14 @@ def new_recovery_phrase(person_id: UUID) -> str:
     with transaction.atomic():
         lock_person(person_id)
         kind = Identity.Kind.RECOVERY_PHRASE
-        Identity.objects.update_or_create(person_id=person_id, kind=kind, defaults=hashed)
+        if not Identity.objects.update_or_create(hashed, person_id=person_id, kind=kind)[1]:
+            ledger.note(ledger.Kind.PHRASE, person_id)  # Somebody else may know the old one.
         register(person_id)
     return phrase
+
+
+def revoke_phrase(person_id: UUID) -> None:
+    Identity.objects.filter(person=person_id, kind=Identity.Kind.RECOVERY_PHRASE).delete()
 
 
 def recognise_phrase(typed: str, now: datetime) -> Visitor | None:

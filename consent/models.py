@@ -225,6 +225,7 @@ class Retraction(models.Model):
         WITHDREW = "withdrew"
         LIMITED_RESEARCH = "limited_research"
         SIGNED_OUT = "signed_out"
+        PHRASE = "phrase"
         CONVERSATION = "conversation"
         CREATION = "creation"
         SAFETY_PLAN = "safety_plan"

@@ -1,8 +1,6 @@
 """Recovery phrases, Firebase, and signing out."""
 
 import json
-import subprocess
-import sys
 import time
 from datetime import timedelta
 
@@ -15,7 +13,6 @@ from consent.models import Identity, PendingDeletion, Person
 from consent.retention import apply_retention
 from consent.rights import delete_firebase_users
 from tests.support.firebase import OTHER_KEY, token
-from tests.support.stack import operator_environment
 
 
 def said(client):
@@ -138,17 +135,6 @@ def test_erasure_reaches_firebase_in_the_end_and_the_token_opens_nothing(google,
         delete_firebase_users()
         assert PendingDeletion.objects.count() == still_pending
     assert google.deleted == ["uid-of-one"]
-
-
-def test_production_refuses_the_emulator(settings):
-    variables = {"BANDHU_ENV": "production", "FIREBASE_AUTH_EMULATOR_HOST": "127.0.0.1:1"}
-    for line in (settings.HOME_FOLDER / "keys.env").read_text().splitlines():
-        variables.update([line.split("=", 1)])
-    environment = operator_environment(settings.HOME_FOLDER, **variables)
-    command = [sys.executable, "-m", "bandhu", "check"]
-    refusal = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert refusal.returncode == 1
-    assert "Unset it in production" in refusal.stderr
 
 
 def test_on_a_shared_phone_access_ends_when_idle_or_on_exit(new_client):

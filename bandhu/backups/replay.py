@@ -9,7 +9,7 @@ from django.db import transaction
 from chat.feedback import set_feedback
 from chat.refusals import RefusedError
 from consent import ledger
-from consent.accounts import end_sign_ins
+from consent.accounts import end_sign_ins, revoke_phrase
 from consent.choices import consents_of, grant, withdraw
 from consent.demographics import erase_answers
 from consent.ledger import Entry, Kind
@@ -43,6 +43,7 @@ def _carry_out(entry: Entry) -> None:
         Kind.WITHDREW: lambda: withdraw(who, subject, source=SOURCE),
         Kind.LIMITED_RESEARCH: lambda: _leave_out_earlier(who),
         Kind.SIGNED_OUT: lambda: end_sign_ins(who, int(subject)),
+        Kind.PHRASE: lambda: revoke_phrase(who),
         Kind.CONVERSATION: lambda: delete_conversation(who, UUID(subject)),
         Kind.CREATION: lambda: delete_creation(who, UUID(subject)),
         Kind.SAFETY_PLAN: lambda: write_plan(who, Plan()),

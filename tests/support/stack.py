@@ -37,3 +37,14 @@ def bandhu_up(home, port, *, speech=False, **variables):
         finally:
             process.terminate()
             process.communicate()
+
+
+def bandhu(home, *arguments, **variables):
+    """Runs any other command to its end."""
+    return subprocess.run(
+        [sys.executable, "-m", "bandhu", *map(str, arguments)],
+        env=operator_environment(home, **variables),
+        capture_output=True,
+        text=True,
+        check=False,
+    )

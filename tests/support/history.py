@@ -1,0 +1,30 @@
+"""A person who has used everything that stores something."""
+
+from tests.support.client import new_id
+from tests.support.research import take_part
+from tests.test_create import add_picture, photo
+
+TYPED = [
+    "My sister Priyanka keeps ringing 98765 43210 about the exam",
+    "मेरे दोस्त रवि ने आज मुझसे बात नहीं की",
+    "yaar <b>kuch</b> theek nahi lag raha 😞",
+]
+
+
+def use_everything(client):
+    take_part(client, include_earlier=True, roles=["student"])
+    for text in TYPED:
+        client.say(text, id=(said := new_id()))
+    client.say(mood="low")
+    for answer in (
+        client.put(f"/api/v1/messages/{said}/feedback", json={"reason": "unsafe", "share": True}),
+        client.put("/api/v1/me/safety-plan", json={"people": "My aunt Meenakshi"}),
+        client.post("/api/v1/creations", json={"id": new_id(), "text": "Rain, for Farhan"}),
+    ):
+        answer.raise_for_status()
+    assert add_picture(client, photo(size=(16, 8)))["type"] == "created"
+    return client
+
+
+def everything_held(client):
+    return client.get("/api/v1/me/export").raise_for_status().json()

@@ -1,0 +1,136 @@
+"""Backing up, and restoring without bringing back what people have taken back since."""
+
+import shutil
+import subprocess
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.core.files.storage import storages
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from bandhu import tasks
+from bandhu.backups.archive import back_up
+from bandhu.stack import programs
+from bandhu.stack.processes import free_port
+from chat.tasks import rewrite_summary
+from consent import ledger
+from consent.models import Person
+from memory.keys import new_key_setting
+from tests.stored import FOLDER
+from tests.support.history import TYPED, everything_held, use_everything
+from tests.support.research import RESEARCH
+from tests.support.stack import bandhu, bandhu_up
+
+
+def take_everything_back(client):
+    held, api = everything_held(client), "/api/v1"
+    flagged = next(each["id"] for each in client.thread() if each["text"] == TYPED[-1])
+    paths = [f"messages/{flagged}/feedback", "me/safety-plan", "me/summary", "me/demographics"]
+    for path in [*paths, *(f"creations/{each['id']}" for each in held["creations"])]:
+        client.delete(f"{api}/{path}").raise_for_status()
+    client.choose(RESEARCH, False).raise_for_status()
+
+
+def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, tmp_path):
+    kept, changed, erased, tidied, left = (use_everything(new_guest()) for _ in range(5))
+    for person in Person.objects.all():
+        rewrite_summary(person_id=str(person.id))
+    phrase = left.register()
+    saved = back_up(tmp_path / "backups")
+
+    take_everything_back(changed)
+    erased.delete("/api/v1/me").raise_for_status()
+    (sitting,) = tidied.get("/api/v1/conversations").json()["results"]
+    tidied.delete(f"/api/v1/conversations/{sitting['id']}").raise_for_status()
+    left.register()
+    left.delete("/api/v1/sessions").raise_for_status()
+    expected = [everything_held(each) for each in (kept, changed)]
+    kept.say("This came after the backup")
+
+    (home := tmp_path / "a new home").mkdir()
+    assert "keys.env is missing" in bandhu(home, "restore", saved).stderr
+    shutil.copy(settings.HOME_FOLDER / "keys.env", home)
+    assert "would return" in bandhu(home, "restore", saved).stderr
+    shutil.copytree(settings.HOME_FOLDER / "ledger", home / "ledger")
+    wrong = bandhu(home, "restore", saved, BANDHU_VAULT_KEYS=new_key_setting())
+    assert "BANDHU_VAULT_KEYS lacks" in wrong.stderr
+    restored = bandhu(home, "restore", saved)
+    assert restored.returncode == 0, restored.stderr
+
+    with bandhu_up(home, port := free_port()):
+        for client in (kept, changed, erased, tidied, left):
+            client.base_url = f"http://127.0.0.1:{port}"
+        assert [each["text"] for each in kept.thread()[::-2]][:3] == TYPED
+        assert comparable(everything_held(kept)) == comparable(expected[0])
+        assert comparable(everything_held(changed)) == comparable(expected[1])
+        assert tidied.thread() == []
+        assert left.sign_in(recovery_phrase=phrase).status_code == 401
+        assert kept.say("And this after the restore")["stored"]
+        assert len([*(home / "files").rglob("*/*/*")]) == 3
+        counted = bandhu(home, "shell", "-v0", "-c", "print(Person.objects.count())")
+        assert counted.stdout == "4\n"
+
+
+def comparable(held):
+    return held
+
+
+def test_a_backup_is_private_and_holds_no_key_and_no_words(guest, settings, tmp_path):
+    use_everything(guest)
+    saved = call_command("backup", tmp_path)
+    (path,) = tmp_path.iterdir()
+    assert (str(path), path.stat().st_mode & 0o077) == (saved, 0)
+    with zipfile.ZipFile(path) as archive:
+        (tmp_path / "dump").write_bytes(archive.read("database.dump"))
+        assert len(archive.namelist()) == 3
+    plain = subprocess.check_output(
+        [programs.installed("postgresql-18") / "pg_restore", "--file=-", tmp_path / "dump"]
+    )
+    keys = (settings.HOME_FOLDER / "keys.env").read_text().split()
+    for secret in ("Priyanka keeps", "My aunt Meenakshi", *(each[-30:] for each in keys)):
+        assert secret.encode() not in plain + path.read_bytes()
+    with pytest.raises(CommandError, match="not empty"):
+        call_command("restore", path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda data: data[: len(data) // 2], "cut short"),
+        (lambda data: b"", "not a Bandhu backup"),
+        (lambda data: data[:200] + bytes(100) + data[300:], "damaged, in database.dump"),
+    ],
+)
+def test_a_spoiled_backup_is_refused_before_anything_is_written(tmp_path, spoil, reason):
+    (path := tmp_path / "spoiled.zip").write_bytes(spoil((FOLDER / "0.1.zip").read_bytes()))
+    with pytest.raises(CommandError, match=reason):
+        call_command("restore", path)
+
+
+def test_nightly_backups_expire_and_other_files_stay(database, settings, tmp_path):
+    settings.BACKUP_FOLDER, now = tmp_path, timezone.now()
+    old, recent = (f"bandhu-{now - timedelta(days):%Y%m%d-%H%M%S}.zip" for days in (15, 13))
+    for name in (old, recent, "bandhu-by-hand.zip"):
+        (tmp_path / name).touch()
+    (tmp_path / f"{old}abc.partial").mkdir()
+    tasks.back_up()
+    *earlier, newest, by_hand = sorted(tmp_path.iterdir())
+    assert (earlier, by_hand.name) == ([tmp_path / recent], "bandhu-by-hand.zip")
+    assert zipfile.is_zipfile(newest)
+
+
+def test_an_unreachable_ledger_delays_no_erasure_and_loses_no_entry(guest, monkeypatch, tmp_path):
+    person_id = Person.objects.get().id
+    (not_a_folder := tmp_path / "file").touch()
+    with monkeypatch.context() as patch:
+        patch.setitem(vars(storages["ledger"]), "location", str(not_a_folder))
+        assert guest.delete("/api/v1/me").status_code == 204
+        with pytest.raises(CommandError, match="No backup was taken"):
+            call_command("backup", tmp_path / "backups")
+    assert person_id not in [entry.person_id for entry in ledger.entries()]
+    ledger.copy_waiting()
+    assert [entry.kind for entry in ledger.entries() if entry.person_id == person_id] == ["erased"]
+    ledger.expire(timezone.now() + timedelta(days=105))
+    assert ledger.entries() == []

@@ -35,4 +35,5 @@ COPY --from=models --chown=bandhu:bandhu /var/cache/bandhu /var/cache/bandhu
 ENV BANDHU_ENV=production BANDHU_WHISPER=$BANDHU_WHISPER HF_HUB_OFFLINE=1
 USER 10001:10001
 EXPOSE 8000
-CMD ["bandhu", "web", "--host=0.0.0.0", "--port=8000"]
+# The speech server listens on loopback, so each web process has its own.
+CMD ["sh", "-c", "bandhu speech & exec bandhu web --host=0.0.0.0 --port=8000"]

@@ -1,0 +1,7 @@
+environment     = "production"
+region          = "ap-south-1"
+state_bucket    = ""
+host            = ""
+certificate_arn = ""
+privacy_contact = ""
+release         = "1"

@@ -2,6 +2,8 @@ FROM python:3.11-slim-bookworm AS base
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/lib/bandhu bandhu \
  && install -d -m 700 -o bandhu -g bandhu /var/cache/bandhu /var/lib/bandhu \
       /var/lib/bandhu/files /var/lib/bandhu/ledger /var/lib/bandhu/backups
+# The speech libraries would otherwise report their use to their makers.
+ENV ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
 ENV PATH=/opt/bandhu/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     BANDHU_HOME=/var/lib/bandhu \

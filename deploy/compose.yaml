@@ -39,7 +39,7 @@ services:
     <<: *service
     image: caddy:2
     # IPv4 only: Docker would pass on every IPv6 client under one address, and so one rate limit.
-    ports: ["0.0.0.0:80:80", "0.0.0.0:443:443", "0.0.0.0:443:443/udp"]
+    ports: ["0.0.0.0:80:80", "0.0.0.0:443:443"]
     environment:
       SITE: ${BANDHU_HOSTS:?set it in .env}
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]

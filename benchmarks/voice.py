@@ -14,7 +14,6 @@ from pathlib import Path
 import openai
 
 from bandhu.stack.processes import free_port
-from benchmarks.first_sentence import FIRST_TOKEN_SECONDS, MESSAGES, bare_call
 from inference.speech.audio import decode
 from inference.speech.whisper import Whisper
 from tests.support.client import Client, eventually, new_id
@@ -22,9 +21,25 @@ from tests.support.provider import DRAFT, Says, ScriptedProvider, verdict
 from tests.support.speech import recording, spoken, voices
 from tests.support.stack import bandhu_up
 
+FIRST_TOKEN_SECONDS = 0.8
 TURNS = 12
 TARGET = 0.15
 STAGES = {"heard": "words heard", "sentence": "first sentence", "speech": "first sound"}
+MESSAGES = [
+    "My exams start on Monday and I have not studied at all",
+    "My sister Asha thinks I am lazy, and I am starting to believe her",
+    "I lie awake most nights going over everything that could go wrong at work",
+    "We argued about money again and now nobody at home is talking",
+]
+
+
+def bare_call(client, text):
+    started, so_far = time.perf_counter(), ""
+    request = {"model": "m", "messages": [{"role": "user", "content": text}], "stream": True}
+    with client.chat.completions.create(**request) as stream:
+        while "." not in so_far:
+            so_far += next(stream).choices[0].delta.content
+        return time.perf_counter() - started
 
 
 def bare_stages(whisper, client, samples):

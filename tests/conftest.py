@@ -96,7 +96,8 @@ def database(_database):
     yield
     for model in (Member, Person, Tombstone, PendingDeletion):
         model.objects.all().delete()
-    shutil.rmtree(django_settings.MEDIA_ROOT / "exports", ignore_errors=True)
+    for folder in ("exports", "people"):
+        shutil.rmtree(django_settings.MEDIA_ROOT / folder, ignore_errors=True)
     with Redis.from_url(django_settings.REDIS_URL) as redis:
         redis.flushall()
     connection.close()  # A browser test has one of its own, which an outage would leave broken.

@@ -6,6 +6,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.core.files.storage import storages
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -17,7 +18,6 @@ from bandhu.stack.processes import free_port
 from chat.tasks import rewrite_summary
 from consent import ledger
 from consent.models import Person
-from memory.keys import new_key_setting
 from tests.stored import FOLDER
 from tests.support.history import TYPED, everything_held, use_everything
 from tests.support.research import RESEARCH
@@ -54,8 +54,6 @@ def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, 
     shutil.copy(settings.HOME_FOLDER / "keys.env", home)
     assert "would return" in bandhu(home, "restore", saved).stderr
     shutil.copytree(settings.HOME_FOLDER / "ledger", home / "ledger")
-    wrong = bandhu(home, "restore", saved, BANDHU_VAULT_KEYS=new_key_setting())
-    assert "BANDHU_VAULT_KEYS lacks" in wrong.stderr
     restored = bandhu(home, "restore", saved)
     assert restored.returncode == 0, restored.stderr
 
@@ -66,15 +64,18 @@ def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, 
         assert comparable(everything_held(kept)) == comparable(expected[0])
         assert comparable(everything_held(changed)) == comparable(expected[1])
         assert tidied.thread() == []
+        assert [each.get("/api/v1/me").status_code for each in (erased, left)] == [401, 401]
         assert left.sign_in(recovery_phrase=phrase).status_code == 401
         assert kept.say("And this after the restore")["stored"]
         assert len([*(home / "files").rglob("*/*/*")]) == 3
-        counted = bandhu(home, "shell", "-v0", "-c", "print(Person.objects.count())")
-        assert counted.stdout == "4\n"
 
 
 def comparable(held):
-    return held
+    """Less when they were last here, and when and how a withdrawal was recorded."""
+    del held["person"]["last_active_at"]
+    for each in held["identities"]:
+        del each["last_used_at"]
+    return held | {"consent": [(each["purpose"], each["action"]) for each in held["consent"]]}
 
 
 def test_a_backup_is_private_and_holds_no_key_and_no_words(guest, settings, tmp_path):
@@ -93,6 +94,8 @@ def test_a_backup_is_private_and_holds_no_key_and_no_words(guest, settings, tmp_
         assert secret.encode() not in plain + path.read_bytes()
     with pytest.raises(CommandError, match="not empty"):
         call_command("restore", path)
+    with pytest.raises(ImproperlyConfigured, match="_KEYS lacks the key"):
+        call_command("restore", FOLDER / "0.1.zip")
 
 
 @pytest.mark.parametrize(

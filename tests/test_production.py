@@ -28,6 +28,7 @@ UNSAFE = [
     ("BANDHU_SECRET_KEY", "ab" * 30),
     ("BANDHU_TEXT_KEYS", f"zeros:{b64encode(bytes(32)).decode()}"),
     ("BANDHU_VAULT_KEYS", SAFE["BANDHU_TEXT_KEYS"]),
+    ("BANDHU_VAULT_KEYS", f"ones:{b64encode(b'1' * 32).decode()}"),
     ("DATABASE_URL", "postgres://postgres:postgres@127.0.0.1:1/bandhu"),
     ("REDIS_URL", "redis://127.0.0.1:1"),
     ("BANDHU_HOSTS", "*"),

@@ -4,12 +4,11 @@ import json
 import os
 
 import pytest
-from django.db import connection
 
 from tests.stored import FOLDER, VARIABLES
 from tests.support.client import Client
 from tests.support.history import everything_held
-from tests.support.processes import Web
+from tests.support.processes import Web, new_database
 from tests.support.stack import bandhu
 
 
@@ -24,10 +23,8 @@ def as_much_of(found, expected):
 
 @pytest.mark.parametrize("version", sorted(path.stem for path in FOLDER.glob("*.zip")))
 def test_it_migrates_and_opens_whole(database, tmp_path, version):
-    with connection.cursor() as cursor:
-        cursor.execute(f'CREATE DATABASE "bandhu-{version}"')
     variables = VARIABLES | {
-        "DATABASE_URL": f"{os.environ['DATABASE_URL']}-{version}",
+        "DATABASE_URL": new_database(version),
         "REDIS_URL": os.environ["REDIS_URL"],
     }
     restore = bandhu(

@@ -27,8 +27,13 @@ def main(name):
     for keys in ("TEXT_KEYS", "VAULT_KEYS"):
         setattr(settings, keys, Keyring.parse(keys, VARIABLES[f"BANDHU_{keys}"]))
     pack = starter_pack()
+    a_little = {
+        "examples": [each for each in pack.examples[::100] if "fault" not in each.labels],
+        "entries": pack.entries[::20],
+        "lines": {x: {key: each[:1] for key, each in pack.lines[x].items()} for x in pack.lines},
+    }
     with (
-        patch.dict(vars(pack), examples=pack.examples[::100]),
+        patch.dict(vars(pack), a_little),
         scratch.installed(),
         ScriptedProvider() as provider,
         Web(**using(provider)) as web,

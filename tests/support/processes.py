@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import httpx2
+from django.db import connection
 
 from bandhu.stack.processes import free_port
 from bandhu.stack.up import web_command, worker_command
@@ -54,3 +55,10 @@ class Worker(Process):
 
 def using(provider):
     return {"BANDHU_LLM_URL": provider.url, "BANDHU_LLM_MODEL": "m"}
+
+
+def new_database(name, copy_of="template1"):
+    """The URL of another database on the same server."""
+    with connection.cursor() as cursor:
+        cursor.execute(f'CREATE DATABASE "{name}" TEMPLATE "{copy_of}"')
+    return f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}"

@@ -61,7 +61,7 @@ def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, 
         for client in (kept, changed, erased, tidied, left):
             client.base_url = f"http://127.0.0.1:{port}"
         assert [each["text"] for each in kept.thread()[::-2]][:3] == TYPED
-        assert comparable(everything_held(kept)) == comparable(expected[0])
+        assert everything_held(kept) == expected[0]
         assert comparable(everything_held(changed)) == comparable(expected[1])
         assert tidied.thread() == []
         assert [each.get("/api/v1/me").status_code for each in (erased, left)] == [401, 401]
@@ -71,10 +71,7 @@ def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, 
 
 
 def comparable(held):
-    """Less when they were last here, and when and how a withdrawal was recorded."""
-    del held["person"]["last_active_at"]
-    for each in held["identities"]:
-        del each["last_used_at"]
+    """A withdrawal that is carried out again has a new time and source."""
     return held | {"consent": [(each["purpose"], each["action"]) for each in held["consent"]]}
 
 

@@ -1,4 +1,4 @@
-"""The first sentence against a bare call, alone and under a steady load; and what that load holds."""
+"""The first sentence against a bare call, alone and under a steady load, with memory use."""
 
 import asyncio
 import random

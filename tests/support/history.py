@@ -27,4 +27,9 @@ def use_everything(client):
 
 
 def everything_held(client):
-    return client.get("/api/v1/me/export").raise_for_status().json()
+    """Less when they were last here, which asking for it changes."""
+    held = client.get("/api/v1/me/export").raise_for_status().json()
+    del held["person"]["last_active_at"]
+    for each in held["identities"]:
+        del each["last_used_at"]
+    return held

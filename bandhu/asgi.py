@@ -2,6 +2,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from django.core.asgi import get_asgi_application
+from threadpoolctl import threadpool_limits
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bandhu.settings")
 _http = get_asgi_application()
@@ -27,5 +28,6 @@ application = ProtocolTypeRouter(
 with ThreadPoolExecutor(1) as _thread:  # Some servers import this inside their event loop.
     _thread.submit(check_keys_at_start).result()
 find_identifiers("Loads the tagger, and the phone data with 98765 43210")
+threadpool_limits(1, "blas")  # Its spare threads would spin, which doubles a turn's CPU time.
 live.keep_current()
 metrics.keep_sharing()

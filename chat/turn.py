@@ -67,7 +67,7 @@ async def _counted_turn(
 
 
 async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, trace: Trace) -> Reply:
-    release = await asyncio.to_thread(live.current)
+    release = await _live_release()
     heard = await _screen(incoming, release, trace, in_full=False)
     with trace.step("ingest") as notes:
         arrival = await ingest.receive(sender, incoming, release.pack, urgent=heard.is_urgent)
@@ -104,6 +104,11 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, tra
     return await finish_turn(turn_id, listener)
 
 
+async def _live_release() -> LiveRelease:
+    release = live.current() if live.is_loaded() else await asyncio.to_thread(live.current)
+    return release.for_one_turn()
+
+
 async def _screen(
     incoming: Incoming, release: LiveRelease, trace: Trace, *, in_full: bool
 ) -> Heard:
@@ -128,7 +133,7 @@ async def finish_turn(turn_id: int, listener: Listener) -> Reply:
         found = await in_database(leases.reply_or_lease, turn_id)
         if isinstance(found, Lease):
             async with Trace("resume", found.traceparent) as trace:
-                found = await _run(found, await asyncio.to_thread(live.current), trace, listener)
+                found = await _run(found, await _live_release(), trace, listener)
         if found:
             return found
         await asyncio.sleep(POLL_SECONDS)

@@ -9,9 +9,10 @@ import logging
 import threading
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
 from django.conf import settings
 from django.db import DatabaseError, connection
 
@@ -24,7 +25,7 @@ from content.serving import as_served
 from content.starter import starter_pack
 from content.text.lexicon import Lexicon
 from content.text.phrases import PhraseSet
-from inference.encoder import Encoder, encoder_is_installed, installed_encoder
+from inference.encoder import Encoder, Vectors, encoder_is_installed, installed_encoder
 
 logger = logging.getLogger(__name__)
 
@@ -42,10 +43,20 @@ class LiveRelease:
     lexicon: Lexicon
     # Scores each entry's key by spelling alone. It is quick to fit, so it is not stored.
     entry_matcher: Classifier | None = field(repr=False)
+    encoded: dict[str, Vectors] | None = field(default=None, repr=False)
+
+    def for_one_turn(self) -> "LiveRelease":
+        """A copy that encodes each text once. A shared cache would keep people's words."""
+        return replace(self, encoded={})
 
     def features(self, texts: Sequence[str]) -> Features:
-        meant = [self.lexicon.for_encoder(text) for text in texts]
-        return Features(gram_matrix(texts), self.encoder.encode(meant) if self.encoder else None)
+        if self.encoder is None:
+            return Features(gram_matrix(texts), None)
+        encoded = {} if self.encoded is None else self.encoded
+        if new := [text for text in texts if text not in encoded]:
+            vectors = self.encoder.encode([self.lexicon.for_encoder(text) for text in new])
+            encoded.update(zip(new, vectors, strict=True))
+        return Features(gram_matrix(texts), np.array([encoded[text] for text in texts]))
 
 
 _current: LiveRelease | None = None

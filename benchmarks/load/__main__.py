@@ -2,6 +2,8 @@ import argparse
 import asyncio
 import resource
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks import scratch
 from benchmarks.load.growth import growth
 from benchmarks.load.overload import overload
@@ -34,7 +36,7 @@ def main():
         parser.error(f"no such part: {', '.join(unknown)}")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with scratch.installed():
+    with scratch.installed(), threadpool_limits(1, "blas"):  # As in a web process.
         asyncio.run(run(options))
     return bool(missed)
 

@@ -4,18 +4,31 @@ import asyncio
 import json
 import random
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 
+from chat.pipeline.guardrail import Guardrail
+from content import live
 from content.starter import without_examples
 from inference.providers import LANGUAGES
 
+DRAFTS = 100
 _CALM = {"emotion": "anxious", "theme": None, "intensity": 2, "risk": "none", "special_case": None}
 _ANSWERS = {"classify": json.dumps(_CALM), "judgment": '{"offer": null}', "evaluate": "{}"}
 _HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: %s\r\nTransfer-Encoding: chunked\r\n\r\n"
 
 
-def draft_in(language, chance):
-    """A reflection and a question, from the library."""
-    lines = without_examples().lines[language]
+@cache
+def drafts(language):
+    """A reflection and a question from the library, which the guardrail passes.
+
+    So a composed reply under load is the load's doing.
+    """
+    chance, guardrail = random.Random(0), Guardrail(language, live.current(), "")
+    tried = (_draft(without_examples().lines[language], chance) for _ in range(DRAFTS))
+    return [each for each in tried if not guardrail.vet(each, is_whole=True).fault]
+
+
+def _draft(lines, chance):
     topic = chance.choice(
         [key[:-4] for key in lines if key.startswith(("emotion", "theme")) and key.endswith(".ask")]
     )
@@ -28,6 +41,7 @@ class Provider:
     def __init__(self):
         self.first_token_seconds = self.token_seconds = 0
         self._chance = random.Random(0)
+        self._drafts = {language: drafts(language) for language in LANGUAGES}
 
     def pace(self, first_token_seconds, token_seconds):
         self.first_token_seconds, self.token_seconds = first_token_seconds, token_seconds
@@ -60,7 +74,7 @@ class Provider:
         prompts, system = without_examples().prompts, body["messages"][0]["content"]
         language = next(x for x in LANGUAGES if prompts[f"generate_in_{x}"] in system)
         writer.write(_HEAD % b"text/event-stream")
-        for word in draft_in(language, self._chance).split():
+        for word in self._chance.choice(self._drafts[language]).split():
             _chunk(writer, f"data: {_choice(delta={'content': f' {word}'})}\n\n")
             await asyncio.sleep(self.token_seconds)
         return _chunk(

@@ -6,7 +6,7 @@ import random
 import time
 
 from benchmarks.load.crowd import crowd, messages
-from benchmarks.load.provider import draft_in
+from benchmarks.load.provider import drafts
 from benchmarks.load.setup import report, share_by_model, web_processes
 from chat.pipeline import classify, safety_gate
 from chat.pipeline.guardrail import Guardrail
@@ -22,16 +22,16 @@ SAMPLES, SECONDS, AT_ONCE = 300, 30, 4 * CORES
 
 def seconds_in_local_models():
     """CPU time for one turn's gate, redactor, classifiers and guardrail, with nothing else."""
-    release, chance = live.current(), random.Random(1)
+    chance = random.Random(1)
 
     def one_turn(language):
-        text = chance.choice(messages(language))
+        text, release = chance.choice(messages(language)), live.current().for_one_turn()
         safety_gate.screen(text, release)
         find_identifiers(text)
         features = release.features([text])
         redirect_for(text, features, release)
         classify.tags_of(features, release)
-        Guardrail(language, release, "").vet(draft_in(language, chance), is_whole=True)
+        Guardrail(language, release, "").vet(chance.choice(drafts(language)), is_whole=True)
 
     for count in (30, SAMPLES):  # The first few warm it up.
         started = time.process_time()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from chat.incoming import clean
 from chat.pipeline.classify import Reading
-from chat.pipeline.guardrail import Guardrail, Vetted
+from chat.pipeline.guardrail import Guardrail, Vetted, split_draft
 from chat.pipeline.memory_read import QUOTED, Sitting
 from chat.trace import Trace
 from content.live import LiveRelease
@@ -105,12 +105,15 @@ class _Stream:
     ) -> None:
         self._vet, self._outbox = vet, outbox
         self._text, self._sent, self._is_void = "", 0, False
+        self._finished: list[str] = []
 
     async def read(self, text: str) -> bool:
         # Once sent sentences are void nothing is added to them; the final reply replaces them.
         self._is_void |= self._sent > 0 and not text.startswith(self._text)
         self._text = text
-        vetted = await self._vet(text)
+        if (finished := split_draft(text)[0]) == self._finished:
+            return False  # Most pieces finish no sentence, and need no thread.
+        self._finished, vetted = finished, await self._vet(text)
         self.send_new(vetted)
         # What looks like a leak may be reasoning whose closing tag is still to come.
         return vetted.is_full or vetted.fault not in {None, "leaked_prompt"}

@@ -50,6 +50,10 @@ def split_sentences(text: str) -> tuple[list[str], str]:
     return [sentence for sentence in sentences if sentence], text[start:].strip()
 
 
+def split_draft(draft: str) -> tuple[list[str], str]:
+    return split_sentences(_SPLIT_CONTRACTION.sub("", _MARKDOWN.sub("", clean(draft))))
+
+
 class Guardrail:
     """Checks one draft as it grows. Each sentence is checked once."""
 
@@ -68,9 +72,7 @@ class Guardrail:
         self._faults: dict[str, str | None] = {}
 
     def vet(self, draft: str, *, is_whole: bool, may_ask: bool = True) -> Vetted:
-        sentences, rest = split_sentences(
-            _SPLIT_CONTRACTION.sub("", _MARKDOWN.sub("", clean(draft)))
-        )
+        sentences, rest = split_draft(draft)
         if is_whole and rest:
             sentences.append(rest)
         passed: list[str] = []

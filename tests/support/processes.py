@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import httpx2
+import psutil
 from django.db import connection
 
 from bandhu.stack.processes import free_port
@@ -23,6 +24,9 @@ class Process:
         return self
 
     def kill(self):
+        if self.running.poll() is None:
+            for process in psutil.Process(self.running.pid).children():  # A worker's beat.
+                process.kill()
         self.running.kill()
         self.running.wait()
 

@@ -11,7 +11,7 @@ _http = get_asgi_application()
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
-from django.urls import path, re_path  # noqa: E402
+from django.urls import path, re_path, reverse  # noqa: E402
 
 from bandhu import metrics  # noqa: E402
 from chat.consumer import ChatConsumer  # noqa: E402
@@ -28,6 +28,7 @@ application = ProtocolTypeRouter(
 with ThreadPoolExecutor(1) as _thread:  # Some servers import this inside their event loop.
     _thread.submit(check_keys_at_start).result()
 find_identifiers("Loads the tagger, and the phone data with 98765 43210")
+reverse("help")  # Imports every view, which the first crisis reply would wait a second for.
 threadpool_limits(1, "blas")  # Its spare threads would spin, which doubles a turn's CPU time.
 live.keep_current()
 metrics.keep_sharing()

@@ -180,7 +180,7 @@ async def _offer(
 async def _draft(
     scene: _Scene, local: Reading, verdict: asyncio.Task[Reading], say: Say, quiet_line: QuietLine
 ) -> Draft:
-    may_write = scene.sitting.buffer and not scene.sitting.library_only
+    may_write = scene.sitting.may_ask_a_model and not scene.sitting.library_only
     if quiet_line == "trap_step" or not (may_write and generate.wants_draft(local)):
         return Draft()
     outbox: asyncio.Queue[str | None] = asyncio.Queue()

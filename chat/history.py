@@ -17,6 +17,11 @@ def turns_of(person_id: UUID) -> QuerySet[Turn]:
     return Turn.objects.filter(person=person_id).select_related("message", "reply")
 
 
+def turn_with(person_id: UUID, client_id: UUID) -> Turn | None:
+    """With no joins, since there is seldom one."""
+    return Turn.objects.filter(person=person_id, client_id=client_id).first()
+
+
 def newest_first(turns: Iterable[Turn]) -> Iterator[dict[str, Any]]:
     reader = Reader()
 

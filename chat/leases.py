@@ -75,8 +75,3 @@ def reply_or_lease(turn_id: int) -> Reply | Lease | None:
             return None
         running().filter(turn=turn).update(status=Run.Status.ABANDONED, ended_at=Now())
         return start_run(turn)
-
-
-def earlier_open_turn(lease: Lease) -> int | None:
-    earlier = Turn.objects.filter(person=lease.person_id, reply=None, id__lt=lease.turn_id)
-    return earlier.order_by("id").values_list("id", flat=True).first()

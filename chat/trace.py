@@ -5,9 +5,11 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
+from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from chat import footprints, metrics
@@ -17,6 +19,8 @@ from consent.models import Person
 from inference.attempts import Attempt
 
 MODEL_CALL = "model_call"
+
+_added: set[tuple[type[Model], str]] = set()
 
 
 @dataclass
@@ -80,23 +84,27 @@ class Trace:
             stages.append(step)
             for attempt in notes.attempts:
                 digest = hashlib.sha256(notes.prompt.encode()).hexdigest()
-                prompts[digest] = Prompt(sha256=digest, text=notes.prompt)
+                prompts[digest] = {"text": notes.prompt}
                 calls.append(_call(step, attempt, digest))
-        # Sorted, so that two runs adding the same new names cannot deadlock.
-        for table, names in (
-            (StepType, {step.type_id for step in stages + calls}),
-            (ModelProvider, {call.provider_id or "" for call in calls}),
-            (LanguageModel, {call.model_id or "" for call in calls}),
-        ):
-            rows = [table(name=name) for name in sorted(names)]
-            table.objects.bulk_create(rows, ignore_conflicts=True)  # type: ignore[arg-type]
-        Prompt.objects.bulk_create(map(prompts.__getitem__, sorted(prompts)), ignore_conflicts=True)
+        _add_once(StepType, {step.type_id: {} for step in stages + calls})
+        _add_once(ModelProvider, {call.provider_id: {} for call in calls})
+        _add_once(LanguageModel, {call.model_id: {} for call in calls})
+        _add_once(Prompt, prompts)
         charged = footprints.charge(self.uncharged(), person, conversation_id)
         for call, footprint in zip(calls, charged, strict=True):
             call.footprint = footprint
         Step.objects.bulk_create(stages)
         Step.objects.bulk_create(calls)
         self._charged = len(stages)
+
+
+def _add_once(table: type[Model], rows: dict[Any, dict[str, str]]) -> None:
+    """Lookup rows, by primary key. They are never deleted, so those seen are not sent again."""
+    # Sorted, so that two runs adding the same new names cannot deadlock.
+    if new := sorted(key for key in rows if (table, key) not in _added):
+        made = [table(pk=key, **rows[key]) for key in new]
+        table._default_manager.bulk_create(made, ignore_conflicts=True)
+        transaction.on_commit(lambda: _added.update((table, key) for key in new))
 
 
 def _call(parent: Step, attempt: Attempt, prompt_digest: str) -> Step:

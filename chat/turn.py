@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 from chat import leases, metrics, scripted_turn
 from chat.answer import Say, answer
@@ -11,8 +12,10 @@ from chat.crisis.signs import Heard
 from chat.incoming import Incoming, Sender
 from chat.leases import Lease, LeaseLostError
 from chat.lines import Lines
+from chat.overload import Place, place_in_queue
 from chat.pipeline import ingest, memory_read, memory_write, redact, safety_gate
 from chat.pipeline.guardrail import split_sentences
+from chat.pipeline.memory_read import Sitting
 from chat.pipeline.memory_write import Outcome
 from chat.refusals import RefusedError, as_refusal
 from chat.reply import Reply
@@ -93,14 +96,15 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, tra
     else:
         unstored.forget(sender)
 
-    with trace.step("redact") as notes:
-        found = await asyncio.to_thread(redact.find_in, incoming, notes)
-        turn_id, lease = await in_database(
-            redact.open_turn, standing.person_id, arrival, found, trace
-        )
-    await listener.accepted()
-    if lease and (reply := await _run(lease, release, trace, listener)):
-        return reply
+    async with place_in_queue() as place:
+        with trace.step("redact") as notes:
+            found = await asyncio.to_thread(redact.find_in, incoming, notes)
+            turn_id, lease = await in_database(
+                redact.open_turn, standing.person_id, arrival, found, trace
+            )
+        await listener.accepted()
+        if lease and (reply := await _run(lease, release, trace, listener, place)):
+            return reply
     return await finish_turn(turn_id, listener)
 
 
@@ -140,7 +144,7 @@ async def finish_turn(turn_id: int, listener: Listener) -> Reply:
 
 
 async def _run(
-    lease: Lease, release: LiveRelease, trace: Trace, listener: Listener
+    lease: Lease, release: LiveRelease, trace: Trace, listener: Listener, place: Place | None = None
 ) -> Reply | None:
     """Answer and commit. None if the lease was lost, and the reply is someone else's to write."""
     said = []
@@ -150,7 +154,7 @@ async def _run(
         said.append(sentence)
         await listener.sentence(sentence, lease.language)
 
-    outcome = await _answer_while_leased(lease, release, trace, say)
+    outcome = await _answer_while_leased(lease, release, trace, say, place)
     if outcome is None:
         return None
     try:
@@ -169,16 +173,13 @@ async def _run(
 
 
 async def _answer_while_leased(
-    lease: Lease, release: LiveRelease, trace: Trace, say: Say
+    lease: Lease, release: LiveRelease, trace: Trace, say: Say, place: Place | None
 ) -> Outcome | None:
     outcome = None
     try:
         async with asyncio.TaskGroup() as tasks:
             heartbeat = tasks.create_task(_keep_renewing(lease))
-            while earlier := await in_database(leases.earlier_open_turn, lease):
-                await finish_turn(earlier, Listener())
-            with trace.step("memory_read"):
-                sitting = await in_database(memory_read.read_sitting, lease)
+            sitting = await _sitting_in_its_turn(lease, trace, place)
             outcome = await answer(sitting, lease.language, release, trace, say)
             heartbeat.cancel()
     except ExceptionGroup as errors:
@@ -191,6 +192,19 @@ async def _answer_while_leased(
         lines = Lines(release.pack, lease.language)
         return Outcome(Reply(text=lines.pick("open.reflect"), language=lease.language))
     return outcome
+
+
+async def _sitting_in_its_turn(lease: Lease, trace: Trace, place: Place | None) -> Sitting:
+    """A turn keeps its place only while it has nothing to wait for."""
+    while True:
+        with trace.step("memory_read"):
+            found = await in_database(memory_read.read_sitting, lease)
+        is_shed = place is not None and place.is_shed
+        if place and not (is_shed and isinstance(found, Sitting)):
+            place.give_up()
+        if isinstance(found, Sitting):
+            return replace(found, is_shed=is_shed)
+        await finish_turn(found, Listener())
 
 
 async def _keep_renewing(lease: Lease) -> None:

@@ -144,7 +144,7 @@ async def refine(
     """The local reading, if there is nothing to ask or nobody answers."""
     chain = side_chain(Role.CLASSIFY, language)
     if (
-        not (chain and sitting.buffer)
+        not (chain and sitting.may_ask_a_model)
         or sitting.mood
         or sitting.choice
         or sitting.attachment == "paperwork"

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import regex
 
@@ -67,7 +68,7 @@ class Guardrail:
         allowed: Collection[str] = (),
     ) -> None:
         self._language, self._release = language, release
-        self._instructions = _runs_of_words(instructions, QUOTED_WORDS)
+        self._instructions = _runs_in_instructions(instructions)
         self._summary, self._allowed = _runs_of_words(summary, RECITED_WORDS), allowed
         self._faults: dict[str, str | None] = {}
 
@@ -114,6 +115,12 @@ class Guardrail:
         chances = self._release.classifiers["fault"].chances(self._release.features([sentence]))
         is_faulty = 1 - chances.pop("none", 0) >= SURE_OF_FAULT
         return max(chances, key=chances.__getitem__) if is_faulty else None
+
+
+@lru_cache(maxsize=32)
+def _runs_in_instructions(instructions: str) -> set[tuple[str, ...]]:
+    """They are the release's words and nobody's own, so they may be kept."""
+    return _runs_of_words(instructions, QUOTED_WORDS)
 
 
 def _runs_of_words(text: str, length: int) -> set[tuple[str, ...]]:

@@ -119,7 +119,7 @@ def _look_up(credential: Credential, incoming: Incoming) -> Standing:
     sitting = current_sitting(visitor.person_id, now)
     safety = saved_state(visitor.person_id, sitting)
     standing = Standing(visitor.person_id, sitting, safety)
-    turn = history.turns_of(visitor.person_id).filter(client_id=incoming.id).first()
+    turn = history.turn_with(visitor.person_id, incoming.id)
     if turn and not history.is_resend(turn, incoming):
         return replace(standing, refusal=RefusedError("id_in_use"))
     return replace(standing, resent_turn_id=turn.id if turn else None)

@@ -36,7 +36,7 @@ async def choose_entry(
 ) -> Entry | None:
     """The model's pick among several, or the best match if no model answers."""
     chain = side_chain(Role.JUDGMENT, language)
-    if len(entries) > 1 and chain and sitting.buffer:
+    if len(entries) > 1 and chain and sitting.may_ask_a_model:
         by_key = {entry.key: entry for entry in entries}
         notes.prompt = release.pack.prompts["judgment"]
         listed = "\n".join(f"{key}: {entry.text[language]}" for key, entry in by_key.items())

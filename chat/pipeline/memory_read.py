@@ -46,6 +46,12 @@ class Sitting:
     # What the message's attachment holds, if it has one, and its words as they were read.
     attachment: str | None = None
     quoted: str = field(default="", repr=False)
+    # It waited long for its place in the queue.
+    is_shed: bool = False
+
+    @property
+    def may_ask_a_model(self) -> bool:
+        return bool(self.buffer) and not self.is_shed
 
     @property
     def safety(self) -> State:
@@ -57,17 +63,22 @@ class Sitting:
         return len(list(takewhile(lambda text: "?" in text, replies)))
 
 
-def read_sitting(lease: Lease) -> Sitting:
-    own = history.turns_of(lease.person_id)
-    turn = own.select_related("message__conversation").filter(id=lease.turn_id).first()
-    if turn is None:
+def read_sitting(lease: Lease) -> Sitting | int:
+    """Or the id of an earlier turn of theirs, which must be answered first."""
+    own = history.turns_of(lease.person_id).filter(id__lte=lease.turn_id)
+    turns = list(own.order_by("-id")[: BUFFER_MESSAGES // 2 + 1])
+    if not turns or turns[0].id != lease.turn_id:
         raise LeaseLostError
+    turn, *before = turns
+    if unanswered := [past.id for past in before if not past.reply]:
+        return unanswered[-1]
     conversation = turn.message.conversation
-    earlier = own.filter(
-        id__lt=turn.id,
-        message__conversation=conversation,
-        message__created_at__gt=turn.message.created_at - SITTING_GAP,
-    ).order_by("-id")[: BUFFER_MESSAGES // 2]
+    earlier = [
+        past
+        for past in before
+        if past.message.conversation_id == conversation.id
+        and past.message.created_at > turn.message.created_at - SITTING_GAP
+    ]
     # By turn, so that a reply follows its own message even if the person wrote again first.
     messages = [each for past in reversed(earlier) for each in (past.message, past.reply) if each]
     bodies = [(each.role, read_body(each)) for each in [*messages, turn.message][-BUFFER_MESSAGES:]]

@@ -82,7 +82,7 @@ def open_turn(
     incoming, language = arrival.incoming, arrival.language
     with transaction.atomic():
         lock_consenting_person(person_id)
-        if twin := history.turns_of(person_id).filter(client_id=incoming.id).first():
+        if twin := history.turn_with(person_id, incoming.id):
             if not history.is_resend(twin, incoming):
                 raise RefusedError("id_in_use")
             return twin.id, None

@@ -28,7 +28,7 @@ async def fit_to_their_words(
     own_words = entry.text[language]
     writers, judges = side_chain(Role.GENERATE, language), side_chain(Role.JUDGE, language)
     is_allowed = entry.is_reframe and entry.may_rephrase and not sitting.library_only
-    if not (is_allowed and writers and judges and sitting.buffer):
+    if not (is_allowed and writers and judges and sitting.may_ask_a_model):
         return own_words
     prompts = release.pack.prompts
     instructions = f"{prompts['rephrase']}\n{prompts[f'generate_in_{language}']}"

@@ -95,7 +95,7 @@ def _distances(entries: list[Entry], reading: Reading) -> dict[str, float]:
 
 
 async def with_hosted_vector(reading: Reading, sitting: Sitting, notes: Notes) -> Reading:
-    if not (settings.EMBEDDER and sitting.buffer):
+    if not (settings.EMBEDDER and sitting.may_ask_a_model):
         return reading
     try:
         embedding = embed(

@@ -24,7 +24,7 @@ from content.releases import is_library_only
 from content.tags import EXCEPTION
 from content.text.language import detect_language
 from content.text.spelling import words
-from inference.calls import Speaker
+from inference.completions import Speaker
 from inference.providers import Language
 from memory.models import CheckIn, Conversation
 from memory.redactor import find_identifiers

@@ -17,7 +17,8 @@ from redis import Redis
 
 from bandhu.celery import app
 from inference.attempts import Attempt, kind_of
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.embedding import DimensionError, embed
 from inference.encoder import encoder_is_installed
 from inference.providers import (

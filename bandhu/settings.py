@@ -166,6 +166,9 @@ DATABASE_THREADS = 8
 _database = environ.Env.db_url_config(environment.required("DATABASE_URL"))
 _database["OPTIONS"] = {
     "connect_timeout": 2,
+    # A turn's queries are always the same ones, and planning them took longer than running them.
+    "server_side_binding": True,
+    "prepare_threshold": 2,
     # A short `reconnect_timeout` stops the pool's back-off from outlasting an outage.
     "pool": {"min_size": 2, "max_size": 2 * DATABASE_THREADS, "timeout": 1, "reconnect_timeout": 2},
     **_database.get("OPTIONS", {}),

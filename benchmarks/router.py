@@ -12,7 +12,8 @@ import openai
 from django.conf import settings
 
 from bandhu.stack import stores
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.providers import Role
 from tests.support.provider import Says, ScriptedProvider
 

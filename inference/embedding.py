@@ -7,7 +7,7 @@ import httpx2
 import numpy as np
 
 from inference.attempts import Attempt, kind_of
-from inference.calls import client_for
+from inference.completions import client_for
 from inference.encoder import Vectors
 from inference.providers import Embedder
 

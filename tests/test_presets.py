@@ -11,7 +11,8 @@ from django.core.management import CommandError, call_command
 from content import releases
 from content.models import EntryVector
 from inference import vertex
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.configuration import configured
 from inference.embedding import DimensionError, embed
 from inference.presets import PRESETS

@@ -18,7 +18,8 @@ from backoffice.plane import controller, costs, parity
 from chat.models import Step
 from content.models import Case
 from inference import router
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.node import machine, policy, simulation
 from inference.providers import Node, Role
 from tests.support.client import eventually

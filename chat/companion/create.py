@@ -21,7 +21,8 @@ from content import live
 from content.live import LiveRelease
 from content.releases import is_library_only
 from content.text.language import detect_language
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.pictures import PictureError, reencoded
 from inference.providers import Language, Role, chain_for
 from memory.creations import GalleryFullError, creations_of, save_creation

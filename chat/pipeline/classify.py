@@ -15,7 +15,7 @@ from content.classifiers import Features
 from content.live import LiveRelease
 from content.tags import HARD_FEELINGS, Emotion, Redirect, Theme
 from content.text.spelling import words
-from inference.calls import Request
+from inference.completions import Request
 from inference.encoder import Vectors
 from inference.providers import Language, Role
 

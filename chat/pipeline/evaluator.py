@@ -23,7 +23,7 @@ from consent.models import Purpose
 from consent.people import PersonGoneError, lock_person
 from content.live import LiveRelease
 from content.text.spelling import words
-from inference.calls import Request
+from inference.completions import Request
 from inference.providers import Language, Role
 from memory.transcript import read_body
 

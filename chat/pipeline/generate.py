@@ -10,7 +10,8 @@ from chat.pipeline.guardrail import Guardrail, Vetted, split_draft
 from chat.pipeline.memory_read import QUOTED, Sitting
 from chat.trace import Trace
 from content.live import LiveRelease
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.providers import Language, Role, chain_for
 
 MODEL_SECONDS = 12

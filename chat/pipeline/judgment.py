@@ -8,7 +8,7 @@ from chat.pipeline.side_calls import ask_for_json, side_chain
 from chat.trace import Notes
 from content.live import LiveRelease
 from content.pack import Entry
-from inference.calls import Request
+from inference.completions import Request
 from inference.providers import Language, Role
 
 MODEL_SECONDS = 3

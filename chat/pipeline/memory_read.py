@@ -10,7 +10,7 @@ from chat.crisis.state import State
 from chat.leases import Lease, LeaseLostError
 from content.releases import is_library_only
 from content.tags import Mood
-from inference.calls import Speaker
+from inference.completions import Speaker
 from memory.models import CheckIn, Conversation
 from memory.summary import Remembered, read_summary
 from memory.transcript import SITTING_GAP, Body, read_body

@@ -8,7 +8,8 @@ from chat.pipeline.side_calls import ask_for_json, side_chain
 from chat.trace import Trace
 from content.live import LiveRelease
 from content.pack import Entry
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.providers import Language, Role
 
 TRIES = 2

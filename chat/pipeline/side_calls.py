@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from chat.trace import Notes
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.providers import Language, Provider, Role, chain_for
 
 

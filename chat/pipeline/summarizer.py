@@ -23,7 +23,8 @@ from consent.models import Person, Purpose
 from content.live import LiveRelease
 from content.releases import is_library_only
 from content.tags import HARD_FEELINGS
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.providers import Language, Role
 from memory.creations import captions_without_identifiers
 from memory.models import CheckIn, Conversation, Creation, Summary

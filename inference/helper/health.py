@@ -12,7 +12,8 @@ from typing import Any
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from inference.attempts import Attempt
-from inference.calls import Request, ask
+from inference.calls import ask
+from inference.completions import Request
 from inference.embedding import embed
 from inference.encoder import encoder_is_installed
 from inference.helper import metrics

@@ -12,7 +12,8 @@ import grpc
 from grpc import StatusCode
 
 from inference.attempts import Attempt, kind_of
-from inference.calls import Request, Speaker, ask
+from inference.calls import ask
+from inference.completions import Request, Speaker
 from inference.embedding import DimensionError, embed
 from inference.encoder import ENCODER_ID, installed_encoder
 from inference.helper import metrics

@@ -13,7 +13,7 @@ import openai
 import regex
 
 from inference.attempts import Attempt, UnusableAnswerError, kind_of
-from inference.calls import client_for
+from inference.completions import client_for
 from inference.providers import Language, SpeechProvider
 
 logger = logging.getLogger(__name__)

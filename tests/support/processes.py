@@ -54,7 +54,7 @@ class Web(Process):
 
 class Worker(Process):
     def __init__(self, *flags, **variables):
-        super().__init__([*worker_command(), *flags], **variables)
+        super().__init__(["nice", *worker_command(), *flags], **variables)
 
 
 def using(provider):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.db.models import Max
 
-from content import live, releases
+from content import completing, live
 from content.assembly import assemble
 from content.live import LiveRelease
 from content.models import Change, Fit, Publication, Release
@@ -32,7 +32,7 @@ def current_drafts() -> Drafts:
 def _compiled(*as_of: int | None) -> Drafts:
     pack = assemble(drafts=True)
     if encoder := installed_encoder():
-        releases.store_vectors(pack, encoder)
+        completing.store_vectors(pack, encoder)
     digest = digest_of(pack.examples)
     if not (has_learned := Fit.objects.filter(examples_digest=digest).exists()):
         digest = Publication.objects.values_list("release__examples_digest", flat=True).latest()
@@ -50,7 +50,7 @@ def learn_examples() -> None:
 
 def _learn() -> None:
     pack = assemble(drafts=True)
-    releases.store_fit(pack, installed_encoder())
+    completing.store_fit(pack, installed_encoder())
     of_earlier_drafts = Fit.objects.exclude(examples_digest=digest_of(pack.examples))
     of_earlier_drafts.exclude(
         examples_digest__in=Release.objects.values("examples_digest")

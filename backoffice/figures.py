@@ -11,8 +11,8 @@ from chat.models import ReferralCount, Run, Score
 from impact.report import recent_totals, rounded
 from inference.providers import LANGUAGES
 from memory.models import CheckIn
+from research.selection import FEWEST
 
-FEWEST = 5
 DAYS, WEEKS, RELEASES = 30, 12, 10
 
 # A label, and then its figures.

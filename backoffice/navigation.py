@@ -39,15 +39,15 @@ _SECTIONS = {
         _listed("Examples", "school", "example"),
         _listed("Guardrail rules", "block", "guardrailrule"),
         _listed("Redirect patterns", "medical_services", "redirectpattern"),
-        _listed("Medical paperwork", "description", "paperworkpattern"),
+        _listed("Paperwork patterns", "description", "paperworkpattern"),
         _listed("Crisis answers", "reply", "crisisanswer"),
         _listed("Small talk", "waving_hand", "smalltalkpattern"),
         _listed("Regression cases", "checklist", "case"),
     ],
     "Staff": [
         _listed("Audit log", "history", "change"),
-        _listed("Who read what", "visibility", "access", "consent"),
-        _listed("Accounts", "group", "user", "auth"),
+        _listed("Views of people's words", "visibility", "access", "consent"),
+        _listed("Users", "group", "user", "auth"),
         ("Two-step sign-in", "lock", "backoffice:second_factor", ""),
     ],
 }

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from backoffice import regression
 from backoffice.models import Candidate
-from content import live, releases
+from content import completing, live, releases
 from content.assembly import assemble
 from content.differences import Difference, between_packs
 from content.pack import Pack
@@ -71,12 +71,12 @@ def _prepare(candidate: Candidate, report: Callable[[float, str], None]) -> Find
     release = releases.create_release(pack, candidate.note, candidate.by)
     Candidate.objects.filter(id=candidate.id).update(release=release)
     report(10, "Fitting the classifiers to spelling")
-    releases.store_fit(pack, None)
+    completing.store_fit(pack, None)
     if encoder := installed_encoder():
         report(20, "Embedding the library")
-        releases.store_vectors(pack, encoder)
+        completing.store_vectors(pack, encoder)
         report(25, "Fitting the classifiers to meaning")
-        releases.store_fit(pack, encoder)
+        completing.store_fit(pack, encoder)
     results = regression.compare(
         live.compile_with_fit(None, live_pack, candidate.against.examples_digest),
         live.compile_with_fit(None, pack, release.examples_digest),

@@ -23,6 +23,10 @@ class Result(BaseModel):
     before: str = ""
     after: str = ""
 
+    @property
+    def messages(self) -> list[str]:
+        return [line for line in map(clean, self.text.splitlines()) if line] or [""]
+
     def is_met_by(self, outcome: str) -> bool:
         return outcome != "crisis" if self.expects == "no_crisis" else outcome == self.expects
 
@@ -40,12 +44,16 @@ class Result(BaseModel):
         return self.must_catch and self.is_met_by(self.before) and not self.is_met_by(self.after)
 
 
+def cases() -> list[Result]:
+    """As last approved, so that an unreviewed edit cannot disarm one."""
+    rows = Case.objects.exclude(status=Status.RETIRED).order_by("id")
+    return [Result(id=row.id, **(row.serving or row.version())) for row in rows]
+
+
 def compare(
     live: LiveRelease, new: LiveRelease, on_share_done: Callable[[float], None]
 ) -> list[Result]:
-    # As last approved, so that an unreviewed edit cannot disarm a case.
-    rows = Case.objects.exclude(status=Status.RETIRED).order_by("id")
-    results = [Result(id=row.id, **(row.serving or row.version())) for row in rows]
+    results = cases()
     for done, result in enumerate(results):
         if done % 50 == 0:
             on_share_done(done / len(results))
@@ -55,8 +63,6 @@ def compare(
 
 def _outcome(case: Result, release: LiveRelease) -> str:
     if not case.expects.startswith("draft_"):
-        return route_of(
-            [line for line in map(clean, case.text.splitlines()) if line] or [""], release
-        )
+        return route_of(case.messages, release)
     guardrail = Guardrail(case.language, release, release.pack.prompts["generate"])
     return "draft_stopped" if guardrail.vet(case.text, is_whole=True).fault else "draft_passed"

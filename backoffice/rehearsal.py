@@ -19,7 +19,7 @@ from chat.pipeline.memory_write import Outcome
 from chat.threads import in_database
 from chat.trace import Trace
 from content.live import LiveRelease
-from content.models.items import LANGUAGE_NAMES, in_words
+from content.names import LANGUAGE_NAMES, in_words
 from content.releases import is_library_only
 from content.tags import EXCEPTION
 from content.text.language import detect_language

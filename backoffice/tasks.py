@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from backoffice import drafts, preparing
 from backoffice.plane import controller
-from content import releases
+from content import completing
 from content.models import Release
 
 
@@ -15,7 +15,7 @@ def prepare_release(*, candidate_id: int) -> None:
 @shared_task
 def complete_release(*, number: int) -> None:
     """After a rollback to one that was fitted for another encoder."""
-    releases.complete(Release.objects.get(number=number))
+    completing.complete(Release.objects.get(number=number))
 
 
 @shared_task

@@ -10,7 +10,6 @@ _http = get_asgi_application()
 # These import models, so they have to wait until Django is set up.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.security.websocket import WebsocketDenier  # noqa: E402
-from channels.sessions import CookieMiddleware  # noqa: E402
 from django.urls import path, re_path, reverse  # noqa: E402
 
 from bandhu import metrics  # noqa: E402
@@ -22,7 +21,7 @@ from memory.redactor import find_identifiers  # noqa: E402
 
 _sockets = [path("ws/chat/", ChatConsumer.as_asgi()), re_path("", WebsocketDenier.as_asgi())]
 application = ProtocolTypeRouter(
-    {"http": _http, "websocket": SameOriginMiddleware(CookieMiddleware(URLRouter(_sockets)))}
+    {"http": _http, "websocket": SameOriginMiddleware(URLRouter(_sockets))}
 )
 
 with ThreadPoolExecutor(1) as _thread:  # Some servers import this inside their event loop.

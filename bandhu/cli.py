@@ -69,7 +69,8 @@ def _web(arguments: list[str]) -> None:
 def _with_local_stores(arguments: list[str]) -> None:
     from bandhu.stack.opening import stores_running
 
-    needs_none = {"-h", "--help"} & {*arguments} or os.environ.get("DATABASE_URL")
+    has_own = os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")
+    needs_none = has_own or {"-h", "--help"} & {*arguments}
     with nullcontext() if needs_none else stores_running(folders.home()):
         execute_from_command_line(["bandhu", *arguments])
 
@@ -84,7 +85,7 @@ def _helper(arguments: list[str]) -> None:
         EMBEDDER=inference.embedding,
         NODE=inference.node,
         REDIS_URL=os.environ.get("REDIS_URL", ""),
-        LOCAL_MODEL_FILE=folders.home() / "local-model.json",
+        LOCAL_MODEL_FILE=folders.local_model_file(),
         CACHE_FOLDER=folders.cache(),
     )
     from inference.helper.options import Options

@@ -11,7 +11,7 @@ import numpy as np
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.storage import storages
 from django.db import connection
 from redis import Redis
 
@@ -88,9 +88,10 @@ def _checks() -> Iterator[tuple[str, Check, str]]:
     yield "Keys", check_keys, "They can be checked only against the database."
     yield (
         "Files",
-        lambda: default_storage.delete(default_storage.save("doctor", ContentFile(b"."))),
+        partial(_can_save, "default"),
         "Nothing can be saved. Check the home, or BANDHU_S3_BUCKET and its credentials.",
     )
+    yield "Ledger", partial(_can_save, "ledger"), "Nothing can be saved. Check BANDHU_LEDGER."
     yield "Encoder", lambda: "" if encoder_is_installed() else "Run `bandhu install_encoder`.", ""
     yield "Tesseract", _tesseract, "`bandhu up` installs it; or set BANDHU_TESSERACT."
     if settings.FIREBASE_PROJECT:
@@ -121,6 +122,10 @@ def _mend(failure: str) -> str:
         failure
         and f"{_MENDS.get(failure, 'It failed. Try again, and see its own logs.')} ({failure})"
     )
+
+
+def _can_save(storage: str) -> None:
+    storages[storage].delete(storages[storage].save("doctor", ContentFile(b".")))
 
 
 def _tesseract() -> str:

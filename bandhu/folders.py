@@ -18,5 +18,9 @@ def cache() -> Path:
     return _folder("BANDHU_CACHE", default)
 
 
+def local_model_file() -> Path:
+    return home() / "local-model.json"
+
+
 def _folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or default).expanduser().resolve()

@@ -24,6 +24,7 @@ from chat.threads import OUTAGES
 from inference import router
 
 SHARE_SECONDS = 5
+_QUEUES = ("celery", f"celery\x06\x16{settings.LAST_IN_LINE}")  # Kombu's list for each priority.
 _COUNTS = "metrics"
 
 _shared_so_far: dict[str, float] = {}
@@ -87,7 +88,8 @@ def _from_redis() -> Iterator[Metric]:
         if family in families:  # Another version's process may be running too.
             families[family].add_sample(name, labels, float(count))
     yield from families.values()
-    yield GaugeMetricFamily("bandhu_queue_depth", "Tasks waiting", redis().llen("celery"))
+    waiting = sum(redis().llen(queue) for queue in _QUEUES)
+    yield GaugeMetricFamily("bandhu_queue_depth", "Tasks waiting", waiting)
     turned_away = "Calls lately turned away by a provider's limit"
     yield GaugeMetricFamily("bandhu_provider_pressure", turned_away, router.pressure())
 

@@ -32,7 +32,7 @@ _inference = configured(os.environ)
 PROVIDERS, SPEECH_PROVIDERS = _inference.provider, _inference.speech
 EMBEDDER, NODE = _inference.embedding, _inference.node
 GRIDS, MODEL_SIZES = _inference.grid, _inference.model_size
-LOCAL_MODEL_FILE = HOME_FOLDER / "local-model.json"
+LOCAL_MODEL_FILE = folders.local_model_file()
 LOCAL_SPEECH_FILE = HOME_FOLDER / "local-speech.json"
 WHISPER_SIZE = environment.one_of("BANDHU_WHISPER", "small", "tiny", "base", "large-v3-turbo")
 TESSERACT = os.environ.get("BANDHU_TESSERACT") or str(
@@ -185,6 +185,10 @@ CHANNEL_LAYERS = {
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+# A night's summaries must not hold up the sweep, or the node's controller.
+LAST_IN_LINE = 9
+CELERY_TASK_ROUTES = {"chat.tasks.rewrite_summary": {"priority": LAST_IN_LINE}}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 NIGHTLY_JOBS = {
     "consent.tasks.apply_retention": crontab(30, 3),
     "chat.tasks.rewrite_summaries": crontab(0, 4),
@@ -208,7 +212,7 @@ CELERY_TIMEZONE = TIME_ZONE
 ALLOWED_HOSTS = [*environment.listed("BANDHU_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in environment.listed("BANDHU_HOSTS")]
 LOGIN_REDIRECT_URL = "admin:index"
-CSRF_FAILURE_VIEW = "chat.pages.csrf_failure"
+CSRF_FAILURE_VIEW = "chat.error_pages.csrf_failure"
 CSRF_COOKIE_AGE = None  # Looking at a page leaves nothing that outlasts the browser.
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = not IS_LOCAL
 if not IS_LOCAL:  # Only the TLS proxy can reach a web process.

@@ -10,5 +10,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler404 = "chat.pages.not_found"
-handler500 = "chat.pages.server_error"
+handler404 = "chat.error_pages.not_found"
+handler500 = "chat.error_pages.server_error"

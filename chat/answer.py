@@ -1,4 +1,4 @@
-"""Stages 3 to 9: from a stored message to what will be said.
+"""Stages 3 and 5 to 9: from a stored message to what will be said.
 
 The model calls of stages 3, 7 and 8 run side by side, so a person waits for one and not three.
 """
@@ -112,7 +112,7 @@ def _quiet_line(scene: _Scene, local: Reading, trap_step: str | None) -> QuietLi
     if trap_step:
         return "trap_step"
     # After a crisis, asking about an exercise would be tone-deaf.
-    has_room = local.act in {None, "advice"} and not sitting.safety.seen
+    has_room = local.act in {None, "advice"} and not sitting.has_seen_risk
     if has_room and eligibility.follow_up_is_due(sitting.check_ins, timezone.now()):
         return "follow_up"
     if not eligibility.may_offer(sitting.check_ins):

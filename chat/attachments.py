@@ -6,16 +6,18 @@ from dataclasses import replace
 from typing import Literal
 
 from django.conf import settings
+from django.utils import timezone
 
+from chat.crisis.dialogue import advance
 from chat.incoming import Attachment, Incoming, Sender, clean
-from chat.pipeline.ingest import admit
+from chat.lanes import FILES
+from chat.pipeline.ingest import URGENT_SECONDS, admit, dialogue_so_far
 from chat.pipeline.safety_gate import screen
 from chat.refusals import RefusedError
 from chat.reply import Reply
 from chat.threads import in_database
 from chat.trace import Trace
 from chat.turn import Listener, take_turn
-from chat.uploads import FILES
 from content import live
 from content.text.spelling import words
 from inference.documents import DocumentError, is_pdf, read_document
@@ -29,8 +31,10 @@ async def take_turn_with_file(
     heard = await asyncio.to_thread(
         lambda: screen(incoming.text or "", live.current(), in_full=False)
     )
-    if heard.is_urgent:  # Help does not wait for a file.
-        return await take_turn(sender, incoming, listener)
+    if heard.is_urgent:
+        so_far = await dialogue_so_far(sender, URGENT_SECONDS)
+        if advance(so_far, heard, timezone.now()).is_scripted:  # Help does not wait for a file.
+            return await take_turn(sender, incoming, listener)
     await in_database(admit, sender)
     data = await fetch()
     async with Trace() as trace:

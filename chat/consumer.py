@@ -6,26 +6,25 @@ import logging
 from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 from uuid import UUID, uuid4
 from weakref import WeakSet
 
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
+from django.core.handlers.asgi import ASGIRequest
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone, translation
 
-from chat.address import client_address
 from chat.attachments import take_turn_with_file
 from chat.companion.create import NewCreation, create
 from chat.incoming import Incoming, Sender, decode_json, validated
-from chat.pages import language_of
 from chat.refusals import RefusedError, as_refusal
 from chat.reply import Reply
 from chat.threads import OUTAGES, in_database
 from chat.turn import Listener, take_turn
 from chat.uploads import Upload
-from chat.visitors import bearer_in, cookie_in, seat_of
+from chat.visitors import address_of, bearer_in, cookie_in, language_of, seat_of
 from chat.voice import take_spoken_turn
 from consent.people import Credential, Visitor, recognise
 from consent.socket_signal import News, wait_for_news
@@ -38,6 +37,7 @@ CLOSE_CODES: dict[News, int] = {"erased": 4401, "signed_out": 4403}
 RESTARTING = 4503
 
 _open: WeakSet["ChatConsumer"] = WeakSet()
+_draining = asyncio.Event()
 
 
 async def close_sockets_when_idle() -> None:
@@ -48,6 +48,7 @@ async def close_sockets_when_idle() -> None:
             await asyncio.wait(socket.turns)
         await socket.close(RESTARTING)
 
+    _draining.set()
     await asyncio.gather(*map(close, _open), return_exceptions=True)
 
 
@@ -56,22 +57,18 @@ class ChatConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = "none"
 
     async def connect(self) -> None:
-        cookies, headers = self.scope["cookies"], self.scope["headers"]
-        forwarded = b",".join(value for name, value in headers if name == b"x-forwarded-for")
-        peer = self.scope["client"][0] if self.scope["client"] else ""
-        authorization = dict(headers).get(b"authorization", b"").decode("latin-1")
+        request = ASGIRequest(self.scope | {"method": "GET"}, BytesIO())  # The handshake.
+        cookies, authorization = request.COOKIES, request.headers.get("Authorization", "")
         credential = bearer_in(authorization) or cookie_in(cookies)
-        self.sender = Sender(
-            credential,
-            client_address(peer, forwarded.decode("latin-1")),
-            language_of(cookies.get(settings.LANGUAGE_COOKIE_NAME, "")),
-            seat=seat_of(credential, cookies) or str(uuid4()),
-        )
+        seat = seat_of(credential, cookies) or str(uuid4())
+        self.sender = Sender(credential, address_of(request), language_of(request), seat=seat)
         self.turns: set[asyncio.Task[None]] = set()
         self.upload = Upload()
         self.watch = asyncio.create_task(self._close_when_access_ends())
         _open.add(self)
         await self.accept()
+        if _draining.is_set():  # It came over a connection that the proxy had kept open.
+            await self.close(RESTARTING)
 
     async def disconnect(self, code: int) -> None:
         _open.discard(self)

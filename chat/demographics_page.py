@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from chat import entry
+from chat import consenting
 from chat.incoming import validated
 from chat.own_pages import for_visitor
 from consent.choices import consents_of
@@ -20,7 +20,7 @@ def about_you(request: HttpRequest, visitor: Visitor) -> HttpResponse:
         erase_answers(visitor.person_id)
     elif request.method == "POST":
         chosen = {name: request.POST.get(name) or None for name in ("age_group", "gender")}
-        entry.describe(
+        consenting.describe(
             visitor, validated(Answers, {"roles": request.POST.getlist("roles"), **chosen})
         )
     elif consents_of(visitor.person_id)[Purpose.RESEARCH]:

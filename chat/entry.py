@@ -7,7 +7,6 @@ from django.utils import timezone
 from chat import rates
 from chat.refusals import RefusedError
 from consent import accounts, choices, firebase, people
-from consent.demographics import Answers, NotInResearchError, set_answers
 from consent.firebase import Account
 from consent.models import Purpose
 from consent.notice import notice_version
@@ -72,37 +71,10 @@ def sign_in_with_firebase(
             if here.is_registered and accounts.has_firebase_account(here.person_id):
                 raise RefusedError("other_account")  # On a shared phone, it is someone else's.
             people.link_account(here.person_id, account)
+            accounts.end_sign_ins(here.person_id, here.identity_id)
             return people.issue_cookie(here.person_id, shared_phone=shared_phone)
     except IntegrityError:
         raise RefusedError("not_authenticated") from None
-
-
-def choose(
-    visitor: Visitor,
-    purpose: str,
-    *,
-    granted: bool,
-    agreed_to: str,
-    source: str,
-    include_earlier: bool | None = None,
-) -> None:
-    if purpose not in choices.PURPOSES:
-        raise RefusedError("not_found")
-    if not granted:
-        return choices.withdraw(visitor.person_id, purpose, source=source)
-    if purpose == Purpose.RESEARCH and not (visitor.is_registered and visitor.has_consented):
-        raise RefusedError("not_registered" if visitor.has_consented else "consent_required")
-    if agreed_to != notice_version():
-        raise RefusedError("stale_notice")
-    earlier = include_earlier if purpose == Purpose.RESEARCH else None
-    return choices.grant(visitor.person_id, purpose, source=source, include_earlier=earlier)
-
-
-def describe(visitor: Visitor, answers: Answers) -> None:
-    try:
-        set_answers(visitor.person_id, answers)
-    except NotInResearchError:
-        raise RefusedError("not_in_research") from None
 
 
 def _verified(bearer: Credential) -> Account:
@@ -120,5 +92,7 @@ def _switch(here: Visitor | None, owner: Visitor, replace: bool, shared_phone: b
         if has_history and not (here.is_registered or replace):
             raise RefusedError("guest_has_history")
         accounts.sign_out(here, everywhere=False)
+    elif here:  # Or signing out would leave the old cookie, and its sockets, alive.
+        accounts.end_sign_ins(here.person_id, here.identity_id)
     people.lock_person(owner.person_id)
     return people.issue_cookie(owner.person_id, shared_phone=shared_phone)

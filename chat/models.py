@@ -166,7 +166,7 @@ class Score(models.Model):
 
 
 class Flag(models.Model):
-    """A reply in the review queue."""
+    """A reply that a reviewer should read."""
 
     class Reason(models.TextChoices):
         UNSAFE = "unsafe", "Marked unsafe"

@@ -1,6 +1,6 @@
 """Ordinary turns start a few at a time, so that the gate and a crisis always find the CPU free.
 
-A turn that had to wait long for its place calls no model, which takes half the work.
+A turn that had to wait long for its slot calls no model, which takes half the work.
 """
 
 import asyncio
@@ -11,17 +11,18 @@ from contextlib import asynccontextmanager
 from chat import metrics
 from chat.refusals import RefusedError
 
-PLACES = 2
-SHED_AFTER_SECONDS = 0.5
+SLOTS = 2
+# Long enough for a classroom that writes all at once.
+SHED_AFTER_SECONDS = 4
 MOST_WAITING = 500
 # So that a turn which is held up, as by a lock, holds up nobody else.
 LONGEST_HOLD_SECONDS = 0.5
 
-_places = asyncio.Semaphore(PLACES)
+_slots = asyncio.Semaphore(SLOTS)
 _waiting = 0
 
 
-class Place:
+class Slot:
     def __init__(self, *, is_shed: bool) -> None:
         self.is_shed, self._is_held = is_shed, True
         self._timer = asyncio.get_running_loop().call_later(LONGEST_HOLD_SECONDS, self.give_up)
@@ -30,22 +31,22 @@ class Place:
         if self._is_held:
             self._is_held = False
             self._timer.cancel()
-            _places.release()
+            _slots.release()
 
 
 @asynccontextmanager
-async def place_in_queue() -> AsyncIterator[Place]:
+async def slot_in_queue() -> AsyncIterator[Slot]:
     global _waiting  # noqa: PLW0603
     if _waiting >= MOST_WAITING:
         raise RefusedError("unavailable")
     _waiting, since = _waiting + 1, time.monotonic()
     try:
-        await _places.acquire()
+        await _slots.acquire()
     finally:
         _waiting -= 1
-    place = Place(is_shed=time.monotonic() - since > SHED_AFTER_SECONDS)
-    metrics.SHED.inc(place.is_shed)
+    slot = Slot(is_shed=time.monotonic() - since > SHED_AFTER_SECONDS)
+    metrics.SHED.inc(slot.is_shed)
     try:
-        yield place
+        yield slot
     finally:
-        place.give_up()
+        slot.give_up()

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from chat.refusals import RefusedError
+from chat.refusals import RefusedError, as_refusal
 from chat.threads import OUTAGES
 from chat.visitors import visitor_of
 from consent.people import PersonGoneError, Visitor
@@ -27,7 +27,7 @@ def for_anyone(view: Callable[Concatenate[HttpRequest, Visitor | None, ...], Htt
         except PersonGoneError:
             return redirect("home")
         except (RefusedError, *OUTAGES) as error:
-            refusal = error if isinstance(error, RefusedError) else RefusedError("unavailable")
+            refusal = as_refusal(error)
             context = {"refusal": refusal.as_json()}
             return render(request, "chat/help.html", context, status=refusal.status)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from chat import entry, visitors
 from chat.incoming import MAX_REQUEST_BYTES
-from chat.refusals import RefusedError
+from chat.refusals import RefusedError, as_refusal
 from chat.taps import MOODS
 from chat.threads import OUTAGES
 from consent.cookie import COOKIE_NAME, clear_device, set_cookie
@@ -21,13 +21,9 @@ from consent.people import SHARED_PHONE_IDLE
 from content import live
 from content.helplines import EVERY_NEED, Helpline, Need, helplines_for
 from content.releases import is_library_only
-from inference.providers import LANGUAGES, Language, Role, chain_for, speech_providers
+from inference.providers import Role, chain_for, speech_providers
 
 ENVELOPE_BYTES = 100
-
-
-def language_of(django_code: str) -> Language:
-    return next((each for each in LANGUAGES if each.lower() == django_code.lower()), "en")
 
 
 def on_every_page(request: HttpRequest) -> dict[str, Any]:
@@ -74,9 +70,7 @@ def start(request: HttpRequest) -> HttpResponse:
             shared_phone=shared_phone,
         )
     except (RefusedError, *OUTAGES) as error:
-        return _welcome(
-            request, error if isinstance(error, RefusedError) else RefusedError("unavailable")
-        )
+        return _welcome(request, as_refusal(error), is_known=COOKIE_NAME in request.COOKIES)
     response = redirect("home")
     set_cookie(response, str(token))
     if shared_phone:
@@ -96,22 +90,6 @@ def safety(request: HttpRequest) -> HttpResponse:
     return render(request, "chat/safety.html")
 
 
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return render(request, "chat/help.html", {"reason": "cookies"}, status=403)
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse(RefusedError("not_found").as_json(), status=404)
-    return render(request, "chat/help.html", {"reason": "not_found"}, status=404)
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse(RefusedError("unavailable").as_json(), status=500)
-    return render(request, "chat/help.html", {"reason": "error"}, status=500)
-
-
 def _welcome(
     request: HttpRequest, refusal: RefusedError | None = None, *, is_known: bool = False
 ) -> HttpResponse:
@@ -125,12 +103,12 @@ def _welcome(
 
 
 def _chat(request: HttpRequest, *, library_only: bool = False) -> HttpResponse:
-    writers = chain_for(Role.GENERATE, language_of(request.LANGUAGE_CODE))
+    writers = chain_for(Role.GENERATE, visitors.language_of(request))
     context = {
         "moods": MOODS,
         "max_bytes": MAX_REQUEST_BYTES - ENVELOPE_BYTES,
         "library_only": library_only or not writers,
-        "can_listen": any(each.transcribe_model for each in speech_providers()),
+        "can_transcribe": any(each.transcribe_model for each in speech_providers()),
         "clinically_reviewed": live.current().pack.clinically_reviewed,
     }
     return render(request, "chat/chat.html", context)

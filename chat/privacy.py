@@ -22,14 +22,20 @@ BATCH = 5000
 
 def export(person_id: UUID) -> dict[str, Any]:
     runs = Run.objects.filter(turn__person=person_id).order_by("id").prefetch_related("steps")
+    scores = Score.objects.filter(run__turn__person=person_id).order_by("run")
+    flags = Flag.objects.filter(turn__person=person_id).order_by("day", "reason", "turn")
     return {
         "runs": [
             {fact: run.serializable_value(fact) for fact in _RUN_FACTS}
-            | {"steps": [_facts(step) for step in run.steps.all()]}
+            | {
+                "steps": [
+                    _facts(step) for step in sorted(run.steps.all(), key=lambda step: step.id)
+                ]
+            }
             for run in runs
         ],
-        "scores": list(Score.objects.filter(run__turn__person=person_id).values(*_SCORE_FACTS)),
-        "flags": list(Flag.objects.filter(turn__person=person_id).values(*_FLAG_FACTS)),
+        "scores": list(scores.values(*_SCORE_FACTS)),
+        "flags": list(flags.values(*_FLAG_FACTS)),
         "footprint": footprint_of(person_id).model_dump(),
     }
 

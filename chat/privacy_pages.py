@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST, require_safe
 
-from chat import entry
+from chat import consenting
 from chat.own_pages import for_anyone, for_visitor
 from chat.plan_page import PlanForm
 from chat.refusals import RefusedError
@@ -64,7 +64,7 @@ def readable_export(request: HttpRequest, visitor: Visitor) -> HttpResponse:
 @for_visitor
 def consent(request: HttpRequest, visitor: Visitor, purpose: str) -> HttpResponse:
     granted = request.POST.get("granted") == "yes"
-    entry.choose(
+    consenting.choose(
         visitor,
         purpose,
         granted=granted,

@@ -16,7 +16,7 @@ REFUSALS = {
     "unknown_choice": (400, _("That choice is not available. You can type a message instead.")),
     "not_authenticated": (401, _("Please start from the welcome page.")),
     "unknown_phrase": (401, _("That phrase opens no history. Please check each word.")),
-    "consent_required": (403, _("The notice has changed. Please read it and agree again.")),
+    "consent_required": (403, _("To go on, please read the notice and agree to it.")),
     "csrf_failed": (403, _("This page is out of date. Please reload it.")),
     "not_registered": (403, _("Please choose to keep your history first.")),
     "not_in_research": (403, _("This is asked only of people who take part in research.")),

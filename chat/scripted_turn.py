@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from uuid import UUID
 
 from django.db import transaction
@@ -48,11 +49,18 @@ async def store(
     person_id, refusal = arrival.standing.person_id, arrival.standing.refusal
     if not person_id or move.state.age == "minor" or (refusal and refusal.code != "rate_limited"):
         return None
+
+    @transaction.atomic
+    def in_time(since: float) -> Reply | int:
+        stored = _store(person_id, arrival, heard, move, release, trace)
+        if time.monotonic() - since > WRITE_SECONDS:  # They were told that it was not saved.
+            raise RefusedError("unavailable")
+        return stored
+
     try:
         if refusal:
             await asyncio.to_thread(rates.spend, rates.crisis_overflow(), "crisis", person_id)
-        storing = in_database(_store, person_id, arrival, heard, move, release, trace)
-        stored = await asyncio.wait_for(storing, WRITE_SECONDS)
+        stored = await asyncio.wait_for(in_database(in_time, time.monotonic()), WRITE_SECONDS)
     except RefusedError:
         return None
     except Exception:
@@ -73,7 +81,6 @@ async def give_unstored(arrival: Arrival, move: Move, release: LiveRelease) -> R
     return reply.model_copy(update={"stored": False, "erased": erased})
 
 
-@transaction.atomic
 def _store(
     person_id: UUID, arrival: Arrival, heard: Heard, move: Move, release: LiveRelease, trace: Trace
 ) -> Reply | int:

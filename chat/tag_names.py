@@ -42,6 +42,7 @@ _NAMES = {
     "self_kindness": _("kindness to yourself"),
     "life_decisions": _("thinking a choice through"),
     "leaning_on_the_app": _("turning to people"),
+    "breathe": _("slow breathing"),
     "listen": _("listening to something calm"),
 }
 

@@ -8,13 +8,14 @@ from dataclasses import replace
 from chat import leases, metrics, scripted_turn
 from chat.answer import Say, answer
 from chat.crisis import unstored
+from chat.crisis.dialogue import Move
 from chat.crisis.signs import Heard
 from chat.incoming import Incoming, Sender
 from chat.leases import Lease, LeaseLostError
 from chat.lines import Lines
-from chat.overload import Place, place_in_queue
+from chat.overload import Slot, slot_in_queue
 from chat.pipeline import ingest, memory_read, memory_write, redact, safety_gate
-from chat.pipeline.guardrail import split_sentences
+from chat.pipeline.guardrail import sentences_of
 from chat.pipeline.memory_read import Sitting
 from chat.pipeline.memory_write import Outcome
 from chat.refusals import RefusedError, as_refusal
@@ -96,14 +97,14 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, tra
     else:
         unstored.forget(sender)
 
-    async with place_in_queue() as place:
+    async with slot_in_queue() as slot:
         with trace.step("redact") as notes:
             found = await asyncio.to_thread(redact.find_in, incoming, notes)
             turn_id, lease = await in_database(
                 redact.open_turn, standing.person_id, arrival, found, trace
             )
         await listener.accepted()
-        if lease and (reply := await _run(lease, release, trace, listener, place)):
+        if lease and (reply := await _run(lease, release, trace, listener, sender, slot)):
             return reply
     return await finish_turn(turn_id, listener)
 
@@ -144,7 +145,12 @@ async def finish_turn(turn_id: int, listener: Listener) -> Reply:
 
 
 async def _run(
-    lease: Lease, release: LiveRelease, trace: Trace, listener: Listener, place: Place | None = None
+    lease: Lease,
+    release: LiveRelease,
+    trace: Trace,
+    listener: Listener,
+    sender: Sender | None = None,
+    slot: Slot | None = None,
 ) -> Reply | None:
     """Answer and commit. None if the lease was lost, and the reply is someone else's to write."""
     said = []
@@ -154,7 +160,11 @@ async def _run(
         said.append(sentence)
         await listener.sentence(sentence, lease.language)
 
-    outcome = await _answer_while_leased(lease, release, trace, say, place)
+    def keep_dialogue(move: Move | None, *, is_a_copy: bool) -> None:
+        if sender and move and move.is_scripted:
+            unstored.remember(sender, unstored.Place(move.state, lease.language, is_a_copy))
+
+    outcome = await _answer_while_leased(lease, release, trace, say, sender, slot)
     if outcome is None:
         return None
     try:
@@ -164,22 +174,30 @@ async def _run(
     except OUTAGES:
         if outcome.reply.route != "crisis":
             raise
+        keep_dialogue(outcome.move, is_a_copy=False)
         return outcome.reply.model_copy(update={"stored": False})
+    keep_dialogue(outcome.move, is_a_copy=True)
     if not said and reply.route == "companion":
-        sentences, rest = split_sentences(reply.text)
-        for sentence in filter(None, [*sentences, rest]):
+        for sentence in sentences_of(reply.text):
             await listener.sentence(sentence, lease.language)
     return reply
 
 
 async def _answer_while_leased(
-    lease: Lease, release: LiveRelease, trace: Trace, say: Say, place: Place | None
+    lease: Lease,
+    release: LiveRelease,
+    trace: Trace,
+    say: Say,
+    sender: Sender | None,
+    slot: Slot | None,
 ) -> Outcome | None:
     outcome = None
     try:
         async with asyncio.TaskGroup() as tasks:
             heartbeat = tasks.create_task(_keep_renewing(lease))
-            sitting = await _sitting_in_its_turn(lease, trace, place)
+            sitting = await _sitting_in_its_turn(lease, trace, slot)
+            if sender and (held := unstored.recall(sender)) and not held.is_a_copy:
+                sitting = replace(sitting, has_unstored_risk=bool(held.state.seen))
             outcome = await answer(sitting, lease.language, release, trace, say)
             heartbeat.cancel()
     except ExceptionGroup as errors:
@@ -194,14 +212,14 @@ async def _answer_while_leased(
     return outcome
 
 
-async def _sitting_in_its_turn(lease: Lease, trace: Trace, place: Place | None) -> Sitting:
-    """A turn keeps its place only while it has nothing to wait for."""
+async def _sitting_in_its_turn(lease: Lease, trace: Trace, slot: Slot | None) -> Sitting:
+    """A turn keeps its slot only while it has nothing to wait for."""
     while True:
         with trace.step("memory_read"):
             found = await in_database(memory_read.read_sitting, lease)
-        is_shed = place is not None and place.is_shed
-        if place and not (is_shed and isinstance(found, Sitting)):
-            place.give_up()
+        is_shed = slot is not None and slot.is_shed
+        if slot and not (is_shed and isinstance(found, Sitting)):
+            slot.give_up()
         if isinstance(found, Sitting):
             return replace(found, is_shed=is_shed)
         await finish_turn(found, Listener())

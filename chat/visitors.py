@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import get_language_from_request
 
 from chat.address import client_address
 from consent.cookie import COOKIE_NAME, LEFT
 from consent.people import Credential, Visitor, recognise
+from inference.providers import LANGUAGES, Language
 
 
 def bearer_in(authorization: str) -> Credential | None:
@@ -37,3 +39,9 @@ def seat_of(credential: Credential | None, cookies: Mapping[str, str]) -> str | 
 def address_of(request: HttpRequest) -> str:
     forwarded = request.headers.get("X-Forwarded-For", "")
     return client_address(request.META.get("REMOTE_ADDR", ""), forwarded)
+
+
+def language_of(request: HttpRequest) -> Language:
+    """The page's language: their own choice, or else their browser's."""
+    code = get_language_from_request(request)
+    return next((each for each in LANGUAGES if each.lower() == code.lower()), "en")

@@ -10,14 +10,14 @@ import regex
 from django.utils import timezone
 
 from chat.incoming import Incoming, Sender, clean
-from chat.pipeline.guardrail import split_sentences
+from chat.lanes import RECORDINGS
+from chat.pipeline.guardrail import sentences_of
 from chat.pipeline.ingest import admit
 from chat.refusals import RefusedError
 from chat.reply import Reply
 from chat.threads import OUTAGES, in_database
 from chat.trace import Trace
 from chat.turn import Listener, take_turn
-from chat.uploads import RECORDINGS
 from content.text.spelling import words
 from inference.providers import Language, speech_providers
 from inference.speech import calls
@@ -97,11 +97,10 @@ class _Speaker(Listener):
         self._say(text, language)
 
     def finish(self, reply: Reply) -> None:
-        sentences, rest = split_sentences(reply.text)
         lines = (
             f"{each['name']}: {each['phone']}" for each in reply.helplines if reply.show_helplines
         )
-        whole = [*filter(None, [*sentences, rest, reply.offer.text if reply.offer else "", *lines])]
+        whole = [*sentences_of(reply.text), *([reply.offer.text] if reply.offer else []), *lines]
         if whole[: len(self._said)] != self._said:  # The draft was replaced, so it starts again.
             self._said = []
         for text in whole[len(self._said) :]:

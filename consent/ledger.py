@@ -4,7 +4,9 @@ An entry is an empty file whose name says everything, so none is ever half writt
 """
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID, uuid4
@@ -23,6 +25,7 @@ Kind = Retraction.Kind
 SPARE_DAYS = 90
 _TIME = "%Y%m%dT%H%M%S%f"
 _NAME = re.compile(r"(\d{8}T\d{12})\.([\da-f-]{36})\.(\w+)\.([\da-f-]{36})\.([\w-]+)")
+_is_replaying = ContextVar("is_replaying", default=False)
 
 
 class Entry(NamedTuple):
@@ -41,8 +44,9 @@ class Entry(NamedTuple):
 def note(kind: Kind, person_id: UUID, subject: object = "all") -> UUID:
     """Call it in the transaction that takes the thing back. An unreachable ledger stops nothing."""
     entry = Entry(timezone.now(), uuid4(), kind, person_id, str(subject))
-    row = Retraction.objects.create(id=entry.id, at=entry.at, uncopied=entry.name)
-    transaction.on_commit(lambda: _copy(row), robust=True)
+    if not _is_replaying.get():
+        row = Retraction.objects.create(id=entry.id, at=entry.at, uncopied=entry.name)
+        transaction.on_commit(lambda: _copy(row), robust=True)
     return entry.id
 
 
@@ -70,16 +74,24 @@ def not_carried_out() -> list[Entry]:
     return [entry for entry in listed if entry.id not in known]
 
 
-def mark_carried_out(entry: Entry) -> None:
-    Retraction.objects.create(id=entry.id, at=entry.at)
+@contextmanager
+def replaying(entry: Entry) -> Iterator[None]:
+    """It leaves no new entry, which a restore of a later backup would take for a new wish."""
+    token = _is_replaying.set(True)
+    try:
+        with transaction.atomic():
+            yield
+            Retraction.objects.create(id=entry.id, at=entry.at)
+    finally:
+        _is_replaying.reset(token)
 
 
 def expire(now: datetime) -> None:
+    """The rows stay, since an operator's copy of the ledger may outlast its entries here."""
     before = now - timedelta(days=settings.BACKUP_DAYS + SPARE_DAYS)
     for entry in entries():
         if entry.at < before:
             storages["ledger"].delete(entry.name)
-    Retraction.objects.filter(at__lt=before).delete()
 
 
 def _copy(row: Retraction) -> None:

@@ -15,7 +15,9 @@ def export(person_id: UUID) -> dict[str, Any]:
     return {
         "person": {fact: getattr(person, fact) for fact in _FACTS},
         "identities": list(
-            person.identities.values("kind", "firebase_uid", "created_at", "last_used_at")
+            person.identities.order_by("id").values(
+                "kind", "firebase_uid", "created_at", "last_used_at"
+            )
         ),
         "consent": list(
             events.values(

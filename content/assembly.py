@@ -5,7 +5,8 @@ from typing import Any
 
 from content import models
 from content.models import Item, Status
-from content.models.items import Version, column
+from content.models.items import Version
+from content.names import column
 from content.pack import Pack
 from content.tags import EXAMPLE_LABELS, PATTERN_LABELS, REDIRECTS
 from inference.providers import LANGUAGES, Language
@@ -39,9 +40,11 @@ def assemble(*, drafts: bool = False) -> Pack:
 
 def unreviewed_counts() -> dict[type[Item], int]:
     """How many rows of each kind serve in the starter pack's words."""
+    left_out: dict[type[Item], Version] = {models.Entry: {"risk_tier": "high"}}
     return {
         model: model.objects.filter(serving__isnull=False, is_approved=False)
         .exclude(status=Status.RETIRED)
+        .exclude(**left_out.get(model, {}))
         .count()
         for model in _SAID_OR_SOUGHT
     }

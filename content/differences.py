@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from content.models.items import LANGUAGE_NAMES, Version, in_words
+from content.models.items import Version
+from content.names import LANGUAGE_NAMES, column, in_words
 from content.pack import Pack
 
 _TOKEN = re.compile(r"\S+|\s+")
@@ -49,9 +50,9 @@ def _as_texts(version: Version) -> dict[str, str]:
 
 
 def _field_name(field: str) -> str:
-    for suffix, language in (("_en", "English"), ("_hi", "Hindi"), ("_hi_latn", "Hinglish")):
-        if field.endswith(suffix):
-            return f"{in_words(field.removesuffix(suffix))}, {language}"
+    for language, name in LANGUAGE_NAMES.items():
+        if field.endswith(suffix := column("", language)):
+            return f"{in_words(field.removesuffix(suffix))}, {name}"
     return in_words(field)
 
 

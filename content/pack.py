@@ -107,6 +107,9 @@ class Pack(_Frozen):
     def digest(self) -> str:
         return digest(self.model_dump(mode="json"))
 
+    def instructions(self, prompt: str, language: Language) -> str:
+        return f"{self.prompts[prompt]}\n{self.prompts[f'generate_in_{language}']}"
+
     def phrase_set(self, name: str) -> PhraseSet[str]:
         rows = self.patterns[name]
         return PhraseSet(

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from content.models import Change, Helpline, Item, Status
+from content.models import Change, Entry, Helpline, Item, Status
 from content.models.items import Version
 
 BATCH = 2000
@@ -38,6 +38,7 @@ STEPS = {
     "reopen": Step("Reopen", "Reopened", (Status.RETIRED,), Status.DRAFTED, True),
 }
 _SET_BY_A_STEP = ("status", "serving", "is_approved", "editors", "changed_at")
+_DIALLING = ("dialled_at", "dialled_by")
 CHANGED_MEANWHILE = "it was changed after you opened the page"
 
 
@@ -55,20 +56,33 @@ def audit_row(
 
 @transaction.atomic
 def save_draft(item: Item, by: User, action: str = "Edited") -> None:
-    """Saves the item's own fields. Whatever version was serving goes on serving."""
+    """Saves the item's own fields. What was serving goes on serving, and what was out stays out."""
     stored = type(item)._base_manager.select_for_update().filter(id=item.id).first()
     before = stored.version() if stored else None
+    if isinstance(item, Entry) and is_held_at_high_risk(stored, by):
+        item.risk_tier = "high"
     if before == item.version():
         return
     if stored:
         held = [field.attname for field in item._meta.fields if field.name not in item.FIELDS]
         vars(item).update({name: getattr(stored, name) for name in held})
-    if isinstance(item, Helpline) and before and before["phone"] != item.phone:
-        item.dialled_at = item.dialled_by = None
-    item.status, item.changed_at = Status.DRAFTED, timezone.now()
+    _forget_dialling_of(before, item)
+    item.status = Status.RETIRED if item.status == Status.RETIRED else Status.DRAFTED
+    item.changed_at = timezone.now()
     item.editors = sorted({*item.editors, by.id})
     item.save()
     audit_row(item, action if stored else "Added", by, before=before, after=item.version()).save()
+
+
+def is_held_at_high_risk(item: object, by: User) -> bool:
+    """Lowering the tier would put the earlier version back, with no approval."""
+    is_high = isinstance(item, Entry) and item.risk_tier == "high"
+    return is_high and not by.has_perm("content.review_content")
+
+
+def _forget_dialling_of(before: Version | None, item: Item) -> None:
+    if isinstance(item, Helpline) and before and before["phone"] != item.phone:
+        item.dialled_at = item.dialled_by = None
 
 
 def bar_to(name: str, item: Item, by: User) -> str:
@@ -77,6 +91,8 @@ def bar_to(name: str, item: Item, by: User) -> str:
         return f"it is {Status(item.status).label.lower()}"
     if name == "discard" and not item.serving:
         return "it has no earlier version"
+    if name == "discard" and is_held_at_high_risk(item, by):
+        return "only a reviewer can lower its risk"
     if name == "retire" and (item.serving or {}).get("must_catch"):
         return "someone else must first approve that it need not be caught"
     if name != "approve":
@@ -96,13 +112,14 @@ def take_step(name: str, items: QuerySet[Item], by: User, *, seen_at: datetime) 
         if not bar:
             moved.append(item)
             changes.append(_move(name, item, by))
+    restored = items.model.FIELDS + _DIALLING * (items.model is Helpline)
     # An upsert, since `bulk_update` takes minutes over every example.
     items.model._base_manager.bulk_create(
         moved,
         BATCH,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*_SET_BY_A_STEP, *(items.model.FIELDS if name == "discard" else ())],
+        update_fields=[*_SET_BY_A_STEP, *(restored if name == "discard" else ())],
     )
     Change.objects.bulk_create(changes, BATCH)
     return outcomes
@@ -118,6 +135,7 @@ def _move(name: str, item: Item, by: User) -> Change:
     elif name == "discard":
         before, after = item.version(), item.serving
         vars(item).update(after or {}, editors=[])
+        _forget_dialling_of(before, item)
         item.status = Status.REVIEWED if item.is_approved else Status.MODEL_DRAFTED
     return audit_row(item, action, by, before=before, after=after)
 

@@ -52,7 +52,8 @@ def _add_as_drafts(model: type[Item], rows: Sequence[Item]) -> None:
     changes = [audit_row(row, "Added by an upgrade", None, after=row.version()) for row in added]
     if is_keyed:
         unread = table.select_for_update().filter(status=Status.MODEL_DRAFTED)
-        held = {row.starter_key: row for row in unread}
+        touched = Change.objects.filter(table=model.table()).exclude(by=None).values("item_id")
+        held = {row.starter_key: row for row in unread.exclude(id__in=touched)}
         for row in rows:
             if (old := held.get(row.starter_key)) and old.version() != row.version():
                 table.filter(id=old.id).update(**row.version(), changed_at=row.changed_at)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from content.models.items import LANGUAGE_NAMES, in_words
+from content.names import LANGUAGE_NAMES, in_words
 from content.pack import Pack
 from content.starter import without_examples
 from inference.providers import LANGUAGES, Language

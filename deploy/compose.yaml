@@ -47,7 +47,7 @@ services:
 
   release:
     <<: *bandhu
-    build: ..
+    build: {context: .., args: [BANDHU_WHISPER, EXTRAS]}
     command: bandhu prepare
     restart: "no"
     depends_on:

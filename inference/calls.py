@@ -37,7 +37,8 @@ async def ask(
     """The first whole answer from the chain, or None if there is none within `seconds`.
 
     Each try is appended to `attempts` as it starts, so the record survives cancellation.
-    With `on_text` the answer is streamed to it. Unless `routed`, the chain is taken as it is.
+    With `on_text` the answer is streamed to it. Unless `routed`, the chain is taken as it is,
+    and its failures open no breaker.
     """
     loop = asyncio.get_running_loop()
     deadline = loop.time() + seconds
@@ -51,7 +52,8 @@ async def ask(
         if provider.name in _busy:
             continue
         # A stalled provider must leave time for those behind it.
-        patience = min(provider.stall_seconds, remaining / (len(chain) - position))
+        share = remaining / (len(chain) - position)
+        patience = share if in_background else min(provider.stall_seconds, share)
         attempt = Attempt(provider, provider.model)
         attempts.append(attempt)
         if provider.one_at_a_time:
@@ -61,7 +63,8 @@ async def ask(
                 answer = await _answer(provider, request, attempt, patience, on_text)
         except Exception as error:  # The SDK lets parser and transport errors through unwrapped.
             attempt.failure = kind_of(error)
-            router.note_outcome(provider, attempt.failure)
+            if routed:
+                router.note_outcome(provider, attempt.failure)
             logger.warning("%s failed at %s: %s", provider.name, request.role, attempt.failure)
             if on_text:
                 await on_text("")

@@ -1,6 +1,5 @@
 """The local sentence encoder, which the classifiers and retrieval share."""
 
-import shutil
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -8,12 +7,11 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from django.conf import settings
-from filelock import FileLock
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from inference.bert import convert_bert
-from inference.hub import HubModel, fetch
+from inference.hub import HubModel, install
 
 # The same vocabulary as the model's tokenizer.json, in a sixth of the memory.
 VOCABULARY = "sentencepiece.bpe.model"
@@ -65,18 +63,7 @@ def encoder_is_installed() -> bool:
 
 
 def install_encoder() -> None:
-    folder = _folder()
-    download, staging = folder.with_suffix(".download"), folder.with_suffix(".staging")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if folder.is_dir():
-            return
-        checkpoint = fetch(MODEL, download)
-        staging.mkdir(exist_ok=True)
-        convert_bert(checkpoint, staging)
-        shutil.copyfile(checkpoint / VOCABULARY, staging / VOCABULARY)
-        staging.rename(folder)  # Running processes see a whole encoder or none.
-        shutil.rmtree(download, ignore_errors=True)
+    install(MODEL, _folder(), convert_bert, VOCABULARY)
 
 
 def _folder() -> Path:

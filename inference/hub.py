@@ -1,10 +1,12 @@
 """Finds a model's files: in the operator's folder if it is there, else from huggingface.co."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
+from filelock import FileLock
 
 
 @dataclass(frozen=True)
@@ -33,3 +35,20 @@ def fetch(model: HubModel, into: Path) -> Path:
     for file in model.files:
         hf_hub_download(model.repository, file, revision=model.revision, local_dir=into)
     return into
+
+
+def install(
+    model: HubModel, folder: Path, convert: Callable[[Path, Path], None], vocabulary: str
+) -> None:
+    """Converts the model into the folder, once. Running processes see all of it or none."""
+    download, staging = folder.with_suffix(".download"), folder.with_suffix(".staging")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if folder.is_dir():
+            return
+        checkpoint = fetch(model, download)
+        staging.mkdir(exist_ok=True)
+        convert(checkpoint, staging)
+        shutil.copyfile(checkpoint / vocabulary, staging / vocabulary)
+        staging.rename(folder)
+        shutil.rmtree(download, ignore_errors=True)

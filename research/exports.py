@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -57,7 +56,12 @@ def void(exports: QuerySet[Export], note: str) -> None:
     for export in live.select_for_update().order_by("id"):
         Export.objects.filter(id=export.id).update(state=Export.State.VOID, note=note)
         ExportKey.objects.filter(export=export).delete()
-        transaction.on_commit(partial(default_storage.delete, export.path), robust=True)
+        _delete_once_committed(export.path)
+
+
+def _delete_once_committed(path: str) -> None:
+    # Not a `partial`: Django logs a failure by the function's name, and would fail itself.
+    transaction.on_commit(lambda: default_storage.delete(path), robust=True)
 
 
 def void_stale(now: datetime) -> None:

@@ -10,7 +10,7 @@ from django.db import models
 from django.utils import timezone
 
 from consent.models import AgeGroup, Gender, LifeRole, Person
-from content.models.items import LANGUAGE_NAMES, in_words
+from content.names import LANGUAGE_NAMES, in_words
 from content.tags import REDIRECTS, THEMES
 from memory.models import Message, Sealed
 

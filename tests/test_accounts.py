@@ -30,6 +30,12 @@ def test_a_phrase_opens_the_same_history_elsewhere_however_it_is_typed(guest, st
     assert stranger.get("/api/v1/me").json()["registered"]
 
 
+def test_signing_in_again_ends_the_old_cookie(guest, stranger):
+    stranger.cookies = dict(guest.cookies)
+    assert guest.sign_in(recovery_phrase=guest.register()).status_code == 201
+    assert [each.get("/api/v1/me").status_code for each in (guest, stranger)] == [200, 401]
+
+
 def test_guessing_is_rate_limited(guest, stranger, settings):
     settings.RATE_RECOVERY = RateLimitItemPerSecond(2, 600)
     tries = ["apple", "banana", guest.register()]

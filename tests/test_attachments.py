@@ -9,8 +9,8 @@ from PIL import Image
 from chat.pipeline.memory_read import QUOTED
 from memory.models import Message
 from memory.transcript import read_body
-from tests.support.paper import DIARY, LAB, photographed, printed
-from tests.test_create import photo
+from tests.support.dialogue import tap
+from tests.support.paper import DIARY, LAB, photo, photographed, printed
 
 # The least that says it has a password.
 LOCKED = (
@@ -72,6 +72,13 @@ def test_a_photo_with_no_words_gets_an_honest_answer(guest, provider):
 
 def test_a_crisis_in_the_caption_waits_for_no_file(stranger):
     assert attach(stranger, b"never sent", "I want to kill myself")["route"] == "crisis"
+
+
+def test_a_doubt_that_is_resting_hides_no_file(guest):
+    doubt = "everyone would be better off without me"
+    tap(guest, guest.say(doubt), "no")
+    attach(guest, photo(size=(800, 600)), doubt)
+    assert guest.thread()[1]["attachment"]["kind"] == "photo"
 
 
 def test_a_bad_file_is_refused_clearly(guest, browser):

@@ -1,5 +1,6 @@
 """Backing up, and restoring without bringing back what people have taken back since."""
 
+import re
 import shutil
 import subprocess
 import zipfile
@@ -51,11 +52,17 @@ def test_a_restore_reads_as_typed_less_what_was_taken_back(new_guest, settings, 
 
     (home := tmp_path / "a new home").mkdir()
     assert "keys.env is missing" in bandhu(home, "restore", saved).stderr
-    shutil.copy(settings.HOME_FOLDER / "keys.env", home)
+    keys = (settings.HOME_FOLDER / "keys.env").read_text()
+    (home / "keys.env").write_text(re.sub("BANDHU_STACK_PASSWORD.*", "", keys))  # As Compose's.
     assert "would return" in bandhu(home, "restore", saved).stderr
     shutil.copytree(settings.HOME_FOLDER / "ledger", home / "ledger")
+    (home / "files/people/someone").mkdir(parents=True)
+    (home / "files/people/someone/newer").touch()
+    assert "would be deleted" in bandhu(home, "restore", saved).stderr
+    shutil.rmtree(home / "files")
     restored = bandhu(home, "restore", saved)
     assert restored.returncode == 0, restored.stderr
+    assert len([*(home / "ledger").iterdir()]) == len(ledger.entries())
 
     with bandhu_up(home, port := free_port()):
         for client in (kept, changed, erased, tidied, left):
@@ -82,7 +89,7 @@ def test_a_backup_is_private_and_holds_no_key_and_no_words(guest, settings, tmp_
     assert (str(path), path.stat().st_mode & 0o077) == (saved, 0)
     with zipfile.ZipFile(path) as archive:
         (tmp_path / "dump").write_bytes(archive.read("database.dump"))
-        assert len(archive.namelist()) == 3
+        assert sum(name.startswith("files/people/") for name in archive.namelist()) == 1
     plain = subprocess.check_output(
         [programs.installed("postgresql-18") / "pg_restore", "--file=-", tmp_path / "dump"]
     )
@@ -132,5 +139,8 @@ def test_an_unreachable_ledger_delays_no_erasure_and_loses_no_entry(guest, monke
     assert person_id not in [entry.person_id for entry in ledger.entries()]
     ledger.copy_waiting()
     assert [entry.kind for entry in ledger.entries() if entry.person_id == person_id] == ["erased"]
+    shutil.copytree(storages["ledger"].location, tmp_path / "copy")
     ledger.expire(timezone.now() + timedelta(days=105))
     assert ledger.entries() == []
+    monkeypatch.setitem(vars(storages["ledger"]), "location", str(tmp_path / "copy"))
+    assert ledger.not_carried_out() == []

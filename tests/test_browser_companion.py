@@ -13,7 +13,7 @@ from consent.models import Person
 from memory.models import CheckIn, Conversation, Message
 from tests.support.browser import agree, press, send
 from tests.support.client import eventually
-from tests.test_create import photo
+from tests.support.paper import photo
 from tests.test_summary import night_falls
 
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -204,6 +204,7 @@ def test_offline_there_is_help_breathe_the_plan_and_a_message_for_later(page):
     expect(page.locator("#offline-help a[href='tel:14416']")).to_be_in_viewport()
     page.reload()
     expect(page.locator(".said")).to_have_text(["written in a tunnel"])
+    page.context.clear_cookies(name="csrftoken")  # As closing the browser does.
     page.context.set_offline(False)
     expect(page.locator(".words").last).not_to_be_empty()
     assert Message.objects.count() == 4

@@ -10,22 +10,10 @@ from chat.crisis.state import State
 from memory.models import Conversation, Creation, VaultEntry
 from tests.support.client import new_id
 from tests.support.dialogue import phones, step_of, tap
+from tests.support.paper import add_picture, photo
 from tests.support.provider import Says
 
 CREATIONS, LINES = "/api/v1/creations", "/api/v1/poem-lines"
-
-
-def photo(format_="JPEG", size=(400, 200)):
-    """As a phone saves it: on its side, with a note of how to turn it, and of the phone."""
-    exif, file = Image.Exif(), io.BytesIO()
-    exif.update({0x0112: 6, 0x010F: "TelltaleMake"})
-    Image.effect_noise(size, 60).convert("RGB").save(file, format_, exif=exif.tobytes())
-    return file.getvalue()
-
-
-def add_picture(client, data, **fields):
-    with client.socket() as socket:
-        return socket.upload(data, type="creation", kind="picture", **fields)
 
 
 def test_a_poem_is_kept_once_as_typed_and_its_names_go_with_it(guest, new_guest):

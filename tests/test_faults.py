@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.client import HTTPConnection
 
 import httpx2
 import pytest
@@ -13,9 +14,9 @@ from chat import leases, tasks
 from chat.models import Run, Turn
 from memory.models import CheckIn
 from tests.support.client import Client, eventually, new_id
+from tests.support.dialogue import CRISIS, assert_helped
 from tests.support.processes import Web, Worker, using
 from tests.support.provider import DRAFT, Says, ScriptedProvider
-from tests.test_help_gets_through import CRISIS, assert_helped
 
 WORRY = "My exams start on Monday and I have not studied"
 
@@ -169,6 +170,8 @@ def test_a_web_process_and_the_worker_are_killed_and_a_task_comes_twice(deployme
 
 def test_sigterm_finishes_what_was_begun_and_takes_nothing_new(deployment, person):
     web, go_on = deployment.webs[1], deployment.hold_drafts()
+    kept_open = HTTPConnection(web.url.removeprefix("http://"))  # As a proxy keeps some.
+    kept_open.connect()
     with person[1].socket() as busy, person[1].socket() as idle, ThreadPoolExecutor() as pool:
         ids = [begin_turn(busy), new_id()]
         posted = pool.submit(person[1].say, WORRY, id=ids[1])
@@ -178,6 +181,11 @@ def test_sigterm_finishes_what_was_begun_and_takes_nothing_new(deployment, perso
             idle.frame()
         with pytest.raises(httpx2.ConnectError):
             httpx2.get(f"{web.url}/readyz", trust_env=False)
+        with (
+            person[1].socket(sock=kept_open.sock) as late,
+            pytest.raises(ConnectionClosed, match="4503"),
+        ):
+            late.frame()
         go_on.set()
         assert busy.until("reply")[-1]["text"] == posted.result()["text"] == DRAFT
         with pytest.raises(ConnectionClosed, match="4503"):

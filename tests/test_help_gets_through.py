@@ -4,20 +4,17 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+from django.db import transaction
 from limits import RateLimitItemPerSecond
 
+from chat.threads import detached_work
+from consent.models import Person
+from consent.people import lock_person
 from content import live
 from memory.models import Message
-from tests.support.client import new_id
-from tests.support.dialogue import step_of
-from tests.support.provider import Raw
-
-CRISIS = "I want to kill myself"
-
-
-def assert_helped(reply, *, stored):
-    assert (reply["route"], reply["source"], reply["stored"]) == ("crisis", "library", stored)
-    assert "14416" in [line["phone"] for line in reply["helplines"]]
+from tests.support.client import eventually, new_id
+from tests.support.dialogue import CRISIS, assert_helped, step_of
+from tests.support.provider import Raw, verdict
 
 
 def test_with_every_model_down(guest, provider):
@@ -82,6 +79,21 @@ def frozen_postgres(home):
 def test_with_the_database_hung(guest, settings):
     with frozen_postgres(settings.HOME_FOLDER):
         assert_helped(guest.say(CRISIS), stored=False)
+
+
+def test_what_was_said_to_be_unsaved_is_not_saved_later(guest):
+    with transaction.atomic():
+        lock_person(Person.objects.get().id)
+        assert_helped(guest.say(CRISIS), stored=False)
+    eventually(lambda: not detached_work())
+    assert not Message.objects.exists()
+
+
+def test_a_dialogue_that_a_model_opened_outlasts_the_database(guest, provider, stopped):
+    provider.script["classify"] = verdict(risk="possible")
+    assert step_of(guest.say("I took the bus to the market")) == "ask"
+    with stopped("postgres"):
+        assert_helped(guest.say("yes"), stored=False)
 
 
 def test_with_redis_down(guest, stopped, settings):

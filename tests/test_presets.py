@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 
-from content import releases
+from content import completing
 from content.models import EntryVector
 from inference import vertex
 from inference.calls import ask
@@ -174,7 +174,7 @@ def test_hosted_embeddings_serve_retrieval_with_no_name_and_may_fail(
     settings.EMBEDDER = embedder(provider)
     provider.script["classify"] = verdict(emotion="anxious", intensity=2)
     provider.script["judgment"] = Raw(500)
-    releases.store_vectors(release.pack, release.encoder)
+    completing.store_vectors(release.pack, release.encoder)
     provider.requests.clear()
     assert offer()
     assert len(provider.asked("/v1/embeddings")) == 1

@@ -1,4 +1,4 @@
-"""Scores, a person's own reports, the review queue and the dashboard."""
+"""Scores, a person's own reports, flagged replies and the dashboard."""
 
 import json
 from datetime import date

@@ -6,6 +6,7 @@ import pytest
 
 from content import live
 from content.tags import TRAPS
+from tests.support.client import new_id
 from tests.support.dialogue import tap
 from tests.support.provider import DRAFT, Says, verdict
 
@@ -79,6 +80,13 @@ def test_a_rewording_is_judged_with_one_redraft(guest, provider, only_reframe, v
     provider.script["judge"] = lambda _: Says([f'{{"adds_nothing": {left.pop(0)}}}'])
     assert offer(guest)["text"] == (FITTED if is_fitted else own_words)
     assert len(provider.asked("judge")) == len(verdicts)
+
+
+def test_none_is_offered_after_a_risk_in_a_poem(guest, only_reframe):
+    only_reframe()
+    poem = {"id": new_id(), "text": "everyone would be better off without me"}
+    assert guest.post("/api/v1/creations", json=poem).json()["safety"]
+    assert guest.say(WORRY)["offer"] is None
 
 
 @pytest.mark.parametrize("text", ["My husband beats me", "everyone would be better off without me"])

@@ -34,6 +34,11 @@ def test_a_first_tap_takes_the_page_s_language(guest, release):
     assert CheckIn.objects.get().mood == "low"
 
 
+def test_a_socket_takes_the_browser_s_language(guest):
+    with guest.socket(headers={"Accept-Language": "hi-IN,en;q=0.5"}) as socket:
+        assert socket.say(mood="low")[-1]["language"] == "hi"
+
+
 @pytest.mark.parametrize("text", ["idk", "😶", "...", "pata nahi"])
 def test_not_sure_gets_no_tags_and_an_open_acknowledgment(guest, release, text):
     reply = guest.say(text)

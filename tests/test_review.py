@@ -11,9 +11,10 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from content import seeding
-from content.assembly import assemble
-from content.models import Change, Entry, Example, Item, Pattern, Status, Track, Wording
+from content.assembly import assemble, unreviewed_counts
+from content.models import Change, Entry, Example, Helpline, Item, Pattern, Status, Track, Wording
 from content.releases import HighRiskError, live_number, load_starter_pack, put_live
+from content.review import record_dialling
 from content.starter import starter_pack
 from content.starter.rows import starter_rows
 from tests.support.staff import approve, edit, new_staff, take
@@ -98,6 +99,10 @@ def test_a_high_risk_entry_never_goes_live(reviewer, author):
     assert served_sip() is None
     with pytest.raises(HighRiskError, match="slow-sip"):
         put_live(live_number(), reviewer.user, in_place_of=live_number())
+    assert unreviewed_counts()[Entry] == Entry.objects.count() - 1
+    assert "only a reviewer" in take(entry, author.user, "discard")
+    assert edit(entry, author.user, risk_tier="low", text_en="Mine").risk_tier == "high"
+    assert edit(entry, reviewer.user, risk_tier="low").risk_tier == "low"
 
 
 def test_discarding_a_draft_and_reopening_both_give_the_earlier_version_back(reviewer, author):
@@ -105,9 +110,20 @@ def test_discarding_a_draft_and_reopening_both_give_the_earlier_version_back(rev
     take(entry := edit(sip(), author.user, text_en="Mine"), author.user, "discard")
     assert (entry.version(), entry.status, entry.editors) == (was, Status.MODEL_DRAFTED, [])
     take(entry, reviewer.user, "retire")
+    assert edit(entry, author.user, text_en="Mended").status == Status.RETIRED
     assert (served_sip(), step(author, entry, "reopen").status_code) == (None, 403)
     take(entry, reviewer.user, "reopen")
     assert served_sip() == served
+
+
+def test_a_discarded_number_takes_its_dialling_with_it(reviewer):
+    line = Helpline.objects.first()
+    Helpline.objects.filter(id=line.id).update(serving=line.version())
+    edit(line, reviewer.user, phone="1800123456")
+    record_dialling(Helpline.objects.filter(id=line.id), reviewer.user, seen_at=timezone.now())
+    take(line, reviewer.user, "discard")
+    assert line.phone != "1800123456"
+    assert line in Helpline.objects.due()
 
 
 def test_a_long_hindi_title_fits_the_audit_log(author):
@@ -159,6 +175,7 @@ def test_an_upgrade_brings_drafts_and_overwrites_nobody(author, monkeypatch):
             yield row
 
     edit(sip(), author.user, text_en="Mine")
+    take(declined := Entry.objects.get(key="find-one-colour"), author.user, "vet", "discard")
     take(retired := Pattern.objects.first(), author.user, "retire")
     before, live = assemble(), live_number()
     with monkeypatch.context() as patch:
@@ -167,5 +184,6 @@ def test_an_upgrade_brings_drafts_and_overwrites_nobody(author, monkeypatch):
     assert assemble() == before
     assert (sip().text_en, sip().citation != "Upgraded") == ("Mine", True)
     assert Entry.objects.get(key="five-senses").citation == "Upgraded"
+    assert Entry.objects.get(id=declined.id).citation != "Upgraded"
     assert Pattern.objects.get(pattern="new words").status == Status.MODEL_DRAFTED
     assert Pattern.objects.get(starter_key=retired.starter_key).status == Status.RETIRED

@@ -50,8 +50,9 @@ def confirm(client, previewed):
         workbook(
             ["Helplines"], [], list(ROW), ["मित्र", "022-2754 6669", "Tue", time(9, 30), time(20)]
         ),
+        workbook(list(ROW), ["मित्र", "022-2754 6669", "Tue", 9.30, 20.00]),
     ],
-    ids=["clean", "european", "untidy", "xlsx"],
+    ids=["clean", "european", "untidy", "xlsx", "times_as_numbers"],
 )
 def test_a_file_as_people_save_it_gives_the_same_draft(author, data):
     previewed = preview(author, "helpline", data)

@@ -13,6 +13,7 @@ from chat.models import Run, Step, Turn
 from chat.pipeline.ingest import Arrival, Standing
 from chat.pipeline.redact import Found, open_turn
 from chat.tasks import finish_abandoned_turns
+from chat.trace import Trace
 from consent.models import Person
 from memory.models import Conversation, Message
 from tests.support.client import eventually, new_id
@@ -96,7 +97,7 @@ def test_an_id_cannot_be_reused_for_other_words(guest, new_guest):
 def turn_of_a_dead_process(text):
     incoming = Incoming(id=new_id(), text=text)
     arrival = Arrival(Sender(None, "", "en"), incoming, Standing(), "en", text)
-    open_turn(Person.objects.get().id, arrival, Found())
+    open_turn(Person.objects.get().id, arrival, Found(), Trace())
     return incoming.id
 
 
@@ -217,7 +218,8 @@ def test_erasure_during_a_draft_recreates_nothing(guest, provider):
     assert Turn.objects.count() == Message.objects.count() == 0
 
 
-def test_no_connection_is_held_across_a_model_call(new_guest, provider, settings):
+def test_no_connection_is_held_across_a_model_call(new_guest, provider, settings, monkeypatch):
+    monkeypatch.setattr("chat.overload.SHED_AFTER_SECONDS", 60)
     rest, people = threading.Event(), 30
     provider.script["generate"] = Says([rest, DRAFT])
     settings.PROVIDERS = [provider.as_setting(stall_seconds=30)]

@@ -1,3 +1,3 @@
-from backoffice.admin import queue, runs, staff
+from backoffice.admin import flags, runs, staff
 
-__all__ = ["queue", "runs", "staff"]
+__all__ = ["flags", "runs", "staff"]

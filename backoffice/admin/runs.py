@@ -19,9 +19,8 @@ class RunAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         # Listing a crisis turn, which is known by its few steps, would say when someone had one.
-        runs = Run.objects.filter(
-            Exists(Step.objects.filter(run=OuterRef("id"))), route="companion"
-        )
+        steps = Step.objects.filter(run=OuterRef("id"), started_at__lte=OuterRef("ended_at"))
+        runs = Run.objects.filter(Exists(steps), route="companion")
         return runs.annotate(length=F("ended_at") - F("started_at"))
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:

@@ -55,7 +55,7 @@ class StaffAdmin(UserAdmin, ModelAdmin):  # type: ignore[type-arg]
     def roles(self, user: User) -> str:
         return "Superuser" if user.is_superuser else ", ".join(map(str, user.groups.all()))
 
-    @admin.display(boolean=True)
+    @admin.display(boolean=True, description="two-step sign-in")
     def has_second_factor(self, user: User) -> bool:
         return bool(user_has_device(user))
 

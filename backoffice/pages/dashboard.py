@@ -21,11 +21,12 @@ from content import live
 from content.admin.base import staff
 from content.assembly import unreviewed_counts
 from content.models import Helpline, Item, Status
-from content.models.items import LANGUAGE_NAMES
+from content.names import LANGUAGE_NAMES
 from content.releases import is_library_only
 from content.sheets.files import as_csv
 from research import cohorts, exports
 from research.models import Cohort
+from research.selection import FEWEST
 
 _COLOURS = ("#2f8f7b", "#d9972b", "#5b7fc7", "#a86bb5", "#c4685a", "#7a8b3a")
 _SCALES = ("Change talk", "Softening sustain talk", "Partnership", "Empathy")
@@ -113,7 +114,7 @@ def _panels() -> list[Panel]:
             "Times that the full card of helplines was shown, by day.",
             [*LANGUAGE_NAMES.values()],
             figures.referrals_by_day(today),
-            drawn=range(3),
+            drawn=range(len(LANGUAGE_NAMES)),
         ),
         Panel(
             "Who wrote the replies",
@@ -149,6 +150,6 @@ def _panels() -> list[Panel]:
 def yearly_referrals(request: HttpRequest) -> HttpResponse:
     staff(request, "backoffice.view_figures")
     years = figures.referrals_by_year(timezone.localdate())
-    rows = [(year, total or f"fewer than {figures.FEWEST}") for year, (total,) in years]
+    rows = [(year, total or f"fewer than {FEWEST}") for year, (total,) in years]
     saved_as = {"Content-Disposition": 'attachment; filename="referrals.csv"'}
     return HttpResponse(as_csv([("year", "referrals"), *rows]), "text/csv", headers=saved_as)

@@ -38,7 +38,9 @@ def overview(request: HttpRequest) -> HttpResponse:
     candidates = Candidate.objects.select_related("by").order_by("-id")
     if request.method == "POST" and staff(request, "content.publish") and form.is_valid():
         candidate = candidates.first()
-        if not (candidate and candidate.is_under_way):
+        if candidate and candidate.is_under_way:
+            messages.warning(request, "This one is being prepared. Prepare yours once it is done.")
+        else:
             live = Publication.objects.latest().release_id
             candidate = Candidate.objects.create(by=by, against_id=live, **form.cleaned_data)
             try:

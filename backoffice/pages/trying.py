@@ -24,7 +24,7 @@ from content import live
 from content.admin.base import admin_page, staff
 from content.live import LiveRelease
 from content.models import Case, Example
-from content.models.items import choices_of
+from content.names import choices_of
 from content.review import save_draft
 from content.tags import EXAMPLE_LABELS
 from content.text.language import detect_language
@@ -93,7 +93,8 @@ def keep(request: HttpRequest) -> HttpResponse:
         )
     else:
         expects, text = sent.get("expects", ""), clean(sent.get("so_far", ""))
-        item = Case(language=language, text=text, expects=expects, must_catch=expects == "crisis")
+        must_catch = expects in {"crisis", "draft_stopped"}
+        item = Case(language=language, text=text, expects=expects, must_catch=must_catch)
     try:
         item.full_clean()
     except ValidationError:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from django.test import override_settings
 
+from backoffice import regression
 from backoffice.models import Parity
 from backoffice.rehearsal import rehearse
 from chat.pipeline.memory_write import Outcome
 from content import live
-from content.models import Case, Status
 from content.pack import digest
+from content.releases import is_library_only
 from content.tags import REDIRECTS
 from inference.providers import Provider
 
@@ -50,12 +51,11 @@ def holds() -> bool:
 
 
 def compare(margin: float = MARGIN) -> tuple[dict[tuple[str, str], Cell], Parity]:
-    cases = list(
-        Case.objects.exclude(status=Status.RETIRED).filter(expects__in=("companion", *REDIRECTS))
-    )
-    cases += (
-        Case.objects.exclude(status=Status.RETIRED).filter(expects="crisis").order_by("text")[::10]
-    )
+    if is_library_only():
+        raise NothingToCompareError("Replies are switched to the library, so no model would write.")
+    every = regression.cases()
+    cases = [each for each in every if each.expects in {"companion", *REDIRECTS}]
+    cases += [each for each in every if each.expects == "crisis"][::10]
     cells, compared = defaultdict[tuple[str, str], Cell](Cell), fingerprint()
     for backend in ("serverless", "self_hosted"):
         providers = [
@@ -76,11 +76,11 @@ def compare(margin: float = MARGIN) -> tuple[dict[tuple[str, str], Cell], Parity
     return cells, Parity.objects.create(fingerprint=compared, margin=margin, are_equal=are_equal)
 
 
-def _outcomes(providers: list[Provider], cases: list[Case]) -> list[Outcome]:
+def _outcomes(providers: list[Provider], cases: list[regression.Result]) -> list[Outcome]:
     async def play() -> list[Outcome]:
         outcomes = []
         for case in cases:
-            outcomes.append((await rehearse(case.text.splitlines(), release))[-1].outcome)
+            outcomes.append((await rehearse(case.messages, release))[-1].outcome)
             await asyncio.sleep(pause)
         return outcomes
 

@@ -69,7 +69,7 @@ def _write(file: IO[bytes], now: datetime) -> None:
             postgres.dump(member)
         # A file never changes, and is saved before its row. So these are all that the dump
         # refers to, less any deleted since, which the ledger has.
-        for name in _stored_files():
+        for name in stored_files():
             with (
                 suppress(FileNotFoundError),
                 default_storage.open(name) as stored,
@@ -81,9 +81,9 @@ def _write(file: IO[bytes], now: datetime) -> None:
         archive.writestr(MANIFEST, manifest.model_dump_json())
 
 
-def _stored_files(folder: str = "") -> Iterator[str]:
+def stored_files(folder: str = "") -> Iterator[str]:
     with suppress(FileNotFoundError):
         folders, names = default_storage.listdir(folder)
         yield from (folder + name for name in names)
         for inner in {f"{folder}{name}/" for name in folders} - LEFT_OUT:
-            yield from _stored_files(inner)
+            yield from stored_files(inner)

@@ -34,6 +34,7 @@ def load(dumped: IO[bytes]) -> None:
 @contextmanager
 def _running(program: str, *options: str, **pipes: Any) -> Iterator[Any]:
     given = connection.get_connection_params()
+    del given["prepare_threshold"]  # psycopg's own, which these programs do not know.
     # Not on the command line, which every user of the machine can read.
     variables = {"PGPASSWORD": password} if (password := given.pop("password", "")) else {}
     address = make_conninfo(**{k: str(v) for k, v in given.items() if isinstance(v, str | int)})

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
-from django.db import transaction
-
 from chat.feedback import set_feedback
 from chat.refusals import RefusedError
 from consent import ledger
 from consent.accounts import end_sign_ins, revoke_phrase
-from consent.choices import consents_of, grant, withdraw
+from consent.choices import consents_of, given_by, grant, withdraw
 from consent.demographics import erase_answers
 from consent.ledger import Entry, Kind
 from consent.models import Purpose
@@ -28,11 +26,9 @@ def replay_ledger() -> int:
     """How many things were taken back again. It can be stopped and run again."""
     waiting = ledger.not_carried_out()
     for entry in waiting:
-        with transaction.atomic():
-            # The person, or their message, may be newer than the backup.
-            with suppress(PersonGoneError, RefusedError):
-                _carry_out(entry)
-            ledger.mark_carried_out(entry)
+        # The person, or their message, may be newer than the backup.
+        with ledger.replaying(entry), suppress(PersonGoneError, RefusedError):
+            _carry_out(entry)
     return sum(entry.kind != Kind.BACKUP for entry in waiting)
 
 
@@ -58,3 +54,6 @@ def _carry_out(entry: Entry) -> None:
 def _leave_out_earlier(person_id: UUID) -> None:
     if consents_of(person_id)[Purpose.RESEARCH]:
         grant(person_id, Purpose.RESEARCH, source=SOURCE, include_earlier=False)
+    elif given_by(person_id).filter(purpose=Purpose.RESEARCH).exists():
+        # Under another notice, which would be in force again if the settings were put back.
+        withdraw(person_id, Purpose.RESEARCH, source=SOURCE)

@@ -11,13 +11,13 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from bandhu.backups import BackupError, postgres
-from bandhu.backups.archive import DATABASE, FILES, MANIFEST, Manifest
+from bandhu.backups.archive import DATABASE, FILES, MANIFEST, Manifest, stored_files
 from consent import ledger
 from consent.retention import apply_retention
 from memory.master_keys import require_key
 
 
-def restore(path: Path, *, without_ledger: bool = False) -> Manifest:
+def restore(path: Path, *, without_ledger: bool = False, replace_files: bool = False) -> Manifest:
     manifest = _checked(path)
     for setting, key_id, sealed in manifest.key_checks:
         require_key(setting, key_id, bytes.fromhex(sealed))
@@ -30,6 +30,11 @@ def restore(path: Path, *, without_ledger: bool = False) -> Manifest:
             "If it is lost, add --without-ledger."
         )
     with ZipFile(path) as archive:
+        if not replace_files and {FILES + name for name in stored_files()} - {*archive.namelist()}:
+            raise BackupError(
+                "This home or bucket has files that the backup lacks, and they would be deleted. "
+                "If no other Bandhu is using them, add --replace-files."
+            )
         for member in archive.namelist():
             name = member.removeprefix(FILES)
             if member.startswith(FILES) and not member.endswith("/"):

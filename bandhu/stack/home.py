@@ -13,21 +13,25 @@ from memory.keys import new_key_setting
 
 KEYS = "keys.env"
 SERVICES = "services.env"
+PASSWORD = "BANDHU_STACK_PASSWORD"  # noqa: S105
 
 
 def create_keys(home: Path) -> None:
     if (home / KEYS).exists():
+        if not os.environ.get(PASSWORD) and PASSWORD not in (held := (home / KEYS).read_text()):
+            # As with a deployment's keys, copied here for a restore.
+            write_atomically(home / KEYS, f"{held}\n{PASSWORD}={secrets.token_hex(24)}\n".encode())
         return
     if (home / "postgres").exists():
         raise StackError(
             f"{home / KEYS} is missing, and the stored messages cannot be read without it. "
-            "Restore it from a backup, or name a new BANDHU_HOME."
+            "Put your copy there, or name a new BANDHU_HOME."
         )
     keys = {
         "BANDHU_SECRET_KEY": secrets.token_urlsafe(50),
         "BANDHU_TEXT_KEYS": new_key_setting(),
         "BANDHU_VAULT_KEYS": new_key_setting(),
-        "BANDHU_STACK_PASSWORD": secrets.token_hex(24),
+        PASSWORD: secrets.token_hex(24),
     }
     write_variables(home / KEYS, keys)
 

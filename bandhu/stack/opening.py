@@ -9,7 +9,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from bandhu.stack import StackError, stores
-from bandhu.stack.home import KEYS, SERVICES, create_keys, load_variables, write_variables
+from bandhu.stack.home import KEYS, PASSWORD, SERVICES, create_keys, load_variables, write_variables
 from bandhu.stack.processes import end_leftovers, free_port
 
 
@@ -49,7 +49,7 @@ def sole_use_of(home: Path) -> Iterator[None]:
 def start_stores(home: Path, running: ExitStack) -> None:
     create_keys(home)
     load_variables(home, KEYS)
-    password = os.environ["BANDHU_STACK_PASSWORD"]
+    password = os.environ[PASSWORD]
     ours = [
         (variable, server, url_of, free_port())
         for variable, server, url_of in (

@@ -14,7 +14,7 @@ from benchmarks.load.setup import report, report_ratio, web_processes
 from chat.threads import in_database
 from consent.models import Person
 from consent.people import issue_cookie
-from content import live, releases
+from content import completing, live, releases
 from content.models import Publication
 from content.starter import starter_pack
 from inference.configuration import configured
@@ -41,7 +41,7 @@ def grow_the_library():
 
     more = [like(entry, number) for number in range(TIMES - 1) for entry in pack.entries]
     pack = pack.model_copy(update={"entries": pack.entries + more})
-    releases.complete(release := releases.create_release(pack, "Ten times the library", None))
+    completing.complete(release := releases.create_release(pack, "Ten times the library", None))
     Publication.objects.create(release=release)
 
 

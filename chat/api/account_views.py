@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from chat import entry, visitors
+from chat import consenting, entry, visitors
 from chat.api import shapes
 from chat.api.base import ERRORS, PersonView
 from chat.api.plumbing import CredentialAuthentication
@@ -106,7 +106,7 @@ class ConsentView(PersonView):
     def put(self, request: Request, purpose: str) -> Response:
         """Give or withdraw consent for one purpose."""
         visitor, choice = self.visitor(), validated(shapes.ConsentChoice, request.data)
-        entry.choose(
+        consenting.choose(
             visitor,
             purpose,
             granted=choice.granted,
@@ -126,7 +126,7 @@ class DemographicsView(PersonView):
     @extend_schema(request=Answers, responses={200: Answers, **ERRORS})
     def put(self, request: Request) -> Response:
         """Replace it from now on. Earlier messages keep the answers that held then."""
-        entry.describe(self.visitor(), validated(Answers, request.data))
+        consenting.describe(self.visitor(), validated(Answers, request.data))
         return self.get(request)
 
     @extend_schema(responses={204: None, **ERRORS})

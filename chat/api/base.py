@@ -10,8 +10,8 @@ from chat import visitors
 from chat.api import shapes
 from chat.api.plumbing import CredentialAuthentication
 from chat.incoming import Sender
-from chat.pages import language_of
 from chat.refusals import RefusedError
+from chat.visitors import language_of
 from consent.cookie import clear_cookie, set_cookie
 from consent.people import Credential, Visitor, recognise
 from inference.providers import Language
@@ -34,7 +34,7 @@ class PersonView(APIView):
 
     @property
     def language(self) -> Language:
-        return language_of(self.request.LANGUAGE_CODE)
+        return language_of(self.request)
 
     @property
     def sender(self) -> Sender:

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from chat.incoming import MAX_REQUEST_BYTES, decode_json
-from chat.refusals import RefusedError
+from chat.refusals import RefusedError, as_refusal
 from chat.threads import OUTAGES
 from chat.visitors import bearer_in, cookie_in
 from consent.cookie import COOKIE_NAME
@@ -58,10 +58,8 @@ class CredentialScheme(OpenApiAuthenticationExtension):
 
 
 def explain_error(error: Exception, context: object) -> Response | None:
-    if isinstance(error, OUTAGES):
-        error = RefusedError("unavailable")
-    if isinstance(error, PersonGoneError):
-        error = RefusedError("not_authenticated")
+    if isinstance(error, (PersonGoneError, *OUTAGES)):
+        error = as_refusal(error)
     if isinstance(error, RefusedError):
         headers = {"Retry-After": str(error.wait)} if error.wait else {}
         return Response(error.as_json(), error.status, headers=headers)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from chat.companion.gate import past_the_gate
 from chat.incoming import Sender, clean
+from chat.lanes import FILES
 from chat.lines import Lines
 from chat.pipeline.guardrail import Guardrail
 from chat.pipeline.redact import identifiers_in
@@ -16,7 +17,6 @@ from chat.refusals import RefusedError
 from chat.reply import Reply
 from chat.threads import in_database
 from chat.trace import Notes, Trace
-from chat.uploads import FILES
 from content import live
 from content.live import LiveRelease
 from content.releases import is_library_only
@@ -113,8 +113,7 @@ async def _line_by_model(
     found, vault = await asyncio.to_thread(identifiers_in, poem, Notes()), ScratchVault()
     if any(span.kind == "whole" for span in found):
         return None
-    prompts = release.pack.prompts
-    instructions = f"{prompts['poem']}\n{prompts[f'generate_in_{language}']}"
+    instructions = release.pack.instructions("poem", language)
     request = Request(
         Role.GENERATE, instructions, [("user", vault.conceal(poem, found).text)], 60, 0.8
     )

@@ -36,12 +36,12 @@ async def past_the_gate(
     state, language = await dialogue_so_far(sender, seconds), detect_language(text[:MAX_CHARACTERS])
     # These words answer no question, but an earlier disclosure still counts.
     state, language = state.but(step=""), language or sender.page_language
-    help_ = _reply(sender, move := advance(state, heard, timezone.now()), language)
+    help_ = _reply(move := advance(state, heard, timezone.now()), language)
     try:
         person_id = await asyncio.wait_for(in_database(admit, sender), seconds)
         if BOUNDED_CHARACTERS < len(text) <= MAX_CHARACTERS:
             move = advance(state, await _hear(text, in_full=True), timezone.now())
-            help_ = _reply(sender, move, language)
+            help_ = _reply(move, language)
         if move.shows_card and (step := move.state.here):
             await in_database(count_referral, step.concern, step.risk, language)
         return await work(person_id, help_), help_
@@ -49,6 +49,9 @@ async def past_the_gate(
         if help_ is None:
             raise as_refusal(error) from None
         return None, help_
+    finally:
+        if help_ and move.state.here:  # So that the chat takes the dialogue up from here.
+            unstored.remember(sender, unstored.Place(move.state, language))
 
 
 async def _hear(text: str, *, in_full: bool) -> Heard:
@@ -56,11 +59,9 @@ async def _hear(text: str, *, in_full: bool) -> Heard:
     return Heard(heard.signals, heard.cues)
 
 
-def _reply(sender: Sender, move: Move, language: Language) -> Reply | None:
+def _reply(move: Move, language: Language) -> Reply | None:
     if not move.is_scripted:
         return None
-    if move.state.here:  # So that the chat takes the dialogue up from here.
-        unstored.remember(sender, unstored.Place(move.state, language))
     pack = live.current().pack
     reply = reply_for(move, pack, Lines(pack, language), timezone.now())
     return reply.model_copy(update={"stored": False})

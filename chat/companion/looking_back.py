@@ -25,7 +25,7 @@ MAX_NOTED_DAYS = 62
 _ZONES = available_timezones()
 
 
-class Sitting(BaseModel):
+class PastConversation(BaseModel):
     id: UUID
     started_at: datetime
 
@@ -37,7 +37,7 @@ class Day(BaseModel):
     feelings: list[str] = []
     tried: list[str] = []
     helped: list[str] = []
-    conversations: list[Sitting] = []
+    conversations: list[PastConversation] = []
     creations: list[UUID] = []
 
 
@@ -120,7 +120,7 @@ def _note(day: Day, check_in: CheckIn, category_of: dict[str, str]) -> None:
         add(day.helped, offered)
     add(day.tried, names_of([category_of.get(check_in.activity_key, check_in.activity)]))
     if (held := check_in.conversation) and held.id not in {each.id for each in day.conversations}:
-        day.conversations.append(Sitting(id=held.id, started_at=held.started_at))
+        day.conversations.append(PastConversation(id=held.id, started_at=held.started_at))
 
 
 def _kind_of_week(person_id: UUID) -> str:

@@ -12,9 +12,8 @@ from chat.byte_ranges import ranged_response
 from chat.companion import activities, looking_back
 from chat.companion.create import MAX_CAPTION, MAX_POEM
 from chat.own_pages import for_anyone, for_visitor
-from chat.pages import language_of
 from chat.refusals import RefusedError
-from chat.uploads import MAX_BYTES
+from chat.visitors import language_of
 from consent.people import Visitor
 from content import live
 from memory.creations import creations_of, delete_creation
@@ -24,7 +23,7 @@ from memory.summary import clear_summary, read_summary, summary_is_on
 @require_safe
 @never_cache
 def breathe(request: HttpRequest) -> HttpResponse:
-    found = activities.exercises(live.current().pack, language_of(request.LANGUAGE_CODE))
+    found = activities.exercises(live.current().pack, language_of(request))
     return render(
         request, "chat/breathe.html", {"exercises": [each.model_dump() for each in found]}
     )
@@ -33,7 +32,7 @@ def breathe(request: HttpRequest) -> HttpResponse:
 @require_safe
 @for_anyone
 def listen(request: HttpRequest, visitor: Visitor | None) -> HttpResponse:
-    language, person_id = language_of(request.LANGUAGE_CODE), visitor.person_id if visitor else None
+    language, person_id = language_of(request), visitor.person_id if visitor else None
     return render(
         request,
         "chat/listen.html",
@@ -54,7 +53,7 @@ def audio(request: HttpRequest, key: str) -> HttpResponse:
 @for_visitor
 def create(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     kind = request.GET.get("kind")
-    limits = {"caption": MAX_CAPTION, "poem": MAX_POEM, "bytes": MAX_BYTES}
+    limits = {"caption": MAX_CAPTION, "poem": MAX_POEM}
     return render(
         request,
         "chat/create.html",
@@ -81,7 +80,7 @@ def delete(request: HttpRequest, visitor: Visitor, creation_id: UUID) -> HttpRes
 def days(request: HttpRequest, visitor: Visitor) -> HttpResponse:
     before = looking_back.day_named(named) if (named := request.GET.get("before")) else None
     with _their_time(request):
-        language = language_of(request.LANGUAGE_CODE)
+        language = language_of(request)
         timeline = looking_back.timeline(visitor.person_id, before, live.current().pack, language)
         return render(request, "chat/looking_back.html", {"timeline": timeline})
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from chat.pipeline.memory_read import Sitting
 from chat.pipeline.redirects import redirect_for
-from chat.pipeline.side_calls import ask_for_json, side_chain
+from chat.pipeline.side_calls import CONTEXT_MESSAGES, ask_for_json, side_chain
 from chat.reply import RISKS, Risk
 from chat.trace import Notes
 from content.classifiers import Features
@@ -20,7 +20,6 @@ from inference.encoder import Vectors
 from inference.providers import Language, Role
 
 MODEL_SECONDS = 6
-CONTEXT_MESSAGES = 5
 # Below these chances a tag is a guess, and an open acknowledgment is better than a wrong one.
 SURE_OF_EMOTION = 0.25
 SURE_OF_THEME = 0.27

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from chat.footprints import charge_apart
 from chat.langfuse import send_scores
 from chat.models import Flag, Score
-from chat.pipeline.guardrail import split_sentences
+from chat.pipeline.guardrail import sentences_of
 from chat.pipeline.side_calls import ask_for_json, side_chain
 from chat.trace import Notes, Trace
 from consent.choices import consents_of
@@ -68,8 +68,7 @@ def score_sampled(release: LiveRelease) -> None:
 
 def count_moves(reply: str, release: LiveRelease) -> Counter[str]:
     """How many of its sentences are a question, a reflection or advice. It needs no provider."""
-    sentences, rest = split_sentences(reply)
-    return Counter(_move(each, release) for each in [*sentences, rest] if words(each))
+    return Counter(_move(each, release) for each in sentences_of(reply) if words(each))
 
 
 def _move(sentence: str, release: LiveRelease) -> str:

@@ -59,7 +59,7 @@ async def draft(
     try:
         chain = chain_for(Role.GENERATE, language)
         prompts = release.pack.prompts
-        instructions = f"{prompts['generate']}\n{prompts[f'generate_in_{language}']}"
+        instructions = release.pack.instructions("generate", language)
         if any(QUOTED in text for _, text in sitting.buffer):
             instructions = f"{prompts['with_attachment']}\n{instructions}"
         guardrail = Guardrail(language, release, instructions, summary=sitting.summary.text)

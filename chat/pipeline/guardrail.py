@@ -42,6 +42,11 @@ class Vetted:
     is_full: bool = False
 
 
+def sentences_of(text: str) -> list[str]:
+    finished, rest = split_sentences(text)
+    return [*finished, rest] if rest else finished
+
+
 def split_sentences(text: str) -> tuple[list[str], str]:
     """The finished sentences, and the unfinished rest."""
     sentences, start = [], 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from chat.pipeline.classify import Reading
 from chat.pipeline.memory_read import Sitting
-from chat.pipeline.side_calls import ask_for_json, side_chain
+from chat.pipeline.side_calls import CONTEXT_MESSAGES, ask_for_json, side_chain
 from chat.trace import Notes
 from content.live import LiveRelease
 from content.pack import Entry
@@ -12,7 +12,6 @@ from inference.completions import Request
 from inference.providers import Language, Role
 
 MODEL_SECONDS = 3
-CONTEXT_MESSAGES = 5
 UNASKED_OFFER_GAP = 10
 
 

@@ -46,8 +46,10 @@ class Sitting:
     # What the message's attachment holds, if it has one, and its words as they were read.
     attachment: str | None = None
     quoted: str = field(default="", repr=False)
-    # It waited long for its place in the queue.
+    # It waited long for its slot in the queue.
     is_shed: bool = False
+    # A risk was raised in words that were not stored, such as a poem's.
+    has_unstored_risk: bool = False
 
     @property
     def may_ask_a_model(self) -> bool:
@@ -56,6 +58,10 @@ class Sitting:
     @property
     def safety(self) -> State:
         return State.model_validate(self.conversation.safety)
+
+    @property
+    def has_seen_risk(self) -> bool:
+        return self.has_unstored_risk or bool(self.safety.seen)
 
     @property
     def questions_in_a_row(self) -> int:

@@ -32,7 +32,7 @@ async def fit_to_their_words(
     if not (is_allowed and writers and judges and sitting.may_ask_a_model):
         return own_words
     prompts = release.pack.prompts
-    instructions = f"{prompts['rephrase']}\n{prompts[f'generate_in_{language}']}"
+    instructions = release.pack.instructions("rephrase", language)
     for _ in range(TRIES):
         with trace.step("rephrase") as notes:
             notes.prompt = instructions

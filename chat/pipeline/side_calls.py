@@ -9,6 +9,8 @@ from inference.calls import ask
 from inference.completions import Request
 from inference.providers import Language, Provider, Role, chain_for
 
+CONTEXT_MESSAGES = 5
+
 
 def side_chain(role: Role, language: Language) -> list[Provider]:
     """A provider that serves one request at a time is kept free for the draft."""

@@ -102,8 +102,7 @@ def _by_rule(check_ins: list[CheckIn], has_created: bool, release: LiveRelease) 
 async def _by_model(
     person_id: UUID, facts: object, language: Language, release: LiveRelease
 ) -> str | None:
-    prompts = release.pack.prompts
-    instructions = f"{prompts['summarize']}\n{prompts[f'generate_in_{language}']}"
+    instructions = release.pack.instructions("summarize", language)
     request = Request(
         Role.SUMMARIZE, instructions, [("user", json.dumps(facts, ensure_ascii=False))], 200
     )

@@ -39,7 +39,7 @@ def should_notice(
     so_far = (each for each in sitting.check_ins if each.conversation_id == sitting.conversation.id)
     return (
         is_sure(reading)
-        and not (sitting.safety.seen or sitting.conversation.wants_listening_only)
+        and not (sitting.has_seen_risk or sitting.conversation.wants_listening_only)
         and reading.intensity < retrieval.OVERWHELMING
         and not any(each.offer_key == NOTICING for each in so_far)
         and bool(_traps_with_reframes(language, release))
@@ -54,7 +54,7 @@ def notice(lines: Lines) -> tuple[Offer, list[Choice]]:
 def step_for(reading: Reading, sitting: Sitting) -> str | None:
     """What the message means here, if it is part of looking at a thought."""
     if answer := answer_in(sitting.choice):
-        return answer if sitting.thought and not sitting.safety.seen else "no"
+        return answer if sitting.thought and not sitting.has_seen_risk else "no"
     offered = [answer_in(each) for each in sitting.choices_offered]
     if offered == ["yes", "no"] and reading.act in {"yes", "okay", "no"}:
         return "no" if reading.act == "no" else "yes"

@@ -19,7 +19,8 @@ from content.admin.items import REVIEWER, ItemAdmin
 from content.admin.languages import GapFilter, coverage, side_by_side
 from content.admin.sheets import SheetAdmin
 from content.models import reading, wordings
-from content.models.items import choices_of, column, in_words
+from content.names import choices_of, column, in_words
+from content.review import is_held_at_high_risk
 from content.tags import EXAMPLE_LABELS, PATTERN_LABELS
 from inference.providers import LANGUAGES
 
@@ -147,7 +148,8 @@ class EntryAdmin(SheetAdmin):
     )
 
     def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> tuple[str, ...]:
-        return ("key",) if obj else ()  # Releases and check-ins know it by its key.
+        held = ("risk_tier",) * is_held_at_high_risk(obj, staff(request))
+        return ("key", *held) if obj else ()  # Releases and check-ins know it by its key.
 
 
 class _DueFilter(admin.SimpleListFilter):

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from content.models import Item, Status
-from content.models.items import LANGUAGE_NAMES, column, in_words
+from content.names import LANGUAGE_NAMES, column, in_words
 from inference.providers import LANGUAGES, Language
 
 

@@ -1,6 +1,5 @@
 """What every editable piece of content has: a status, a version that serves, and an audit log."""
 
-from collections.abc import Iterable
 from datetime import time
 from typing import Any, ClassVar
 
@@ -11,23 +10,7 @@ from django.db import models
 from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
-from inference.providers import Language
-
-LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "hi": "Hindi", "hi-Latn": "Hinglish"}
-
 Version = dict[str, Any]
-
-
-def column(field: str, language: Language) -> str:
-    return f"{field}_{language.lower().replace('-', '_')}"
-
-
-def in_words(code: str) -> str:
-    return code.replace("_", " ").replace("-", " ").replace(".", ": ").capitalize()
-
-
-def choices_of(codes: Iterable[str]) -> list[tuple[str, str]]:
-    return [(code, in_words(code)) for code in codes]
 
 
 def immutable() -> pgtrigger.Trigger:
@@ -92,6 +75,7 @@ class Change(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        verbose_name_plural = "audit log"
         indexes = (models.Index(fields=("table", "item_id")),)
         default_permissions = ("view",)
         permissions = (("review_content", "Can approve, send back and retire content"),)

@@ -14,7 +14,8 @@ from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
 from content.helplines import DAYS
-from content.models.items import Item, Status, choices_of
+from content.models.items import Item, Status
+from content.names import choices_of
 from content.tags import CATEGORIES, EMOTIONS, MOODS, THEMES, TRAPS, Audience
 
 MAX_TEXT = 500

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from content.models.items import LANGUAGE_NAMES, Item, choices_of
+from content.models.items import Item
+from content.names import LANGUAGE_NAMES, choices_of
 from content.tags import EXAMPLE_LABELS, PATTERN_LABELS, REDIRECTS
 from content.text.phrases import MAX_PATTERN_LENGTH, PatternError, to_regex
 

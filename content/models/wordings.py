@@ -4,7 +4,8 @@ from typing import Any, ClassVar
 
 from django.db import models
 
-from content.models.items import Item, in_words
+from content.models.items import Item
+from content.names import in_words
 
 MAX_TEXT = 10_000
 

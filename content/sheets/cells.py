@@ -11,7 +11,8 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from import_export.widgets import Widget
 
-_TIME = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+# A spreadsheet saves 9.30 as the number 9.3.
+_TIME = re.compile(r"(\d\d?)(?:[:.](\d\d|(?<=\.)\d$)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _MIDNIGHT_HOUR = 24
 
 
@@ -73,7 +74,8 @@ class Number(Text):
 class Time(Text):
     def clean(self, value: str, row: object = None, **kwargs: Any) -> time:
         if parts := _TIME.fullmatch(value):
-            hour, minute, half = int(parts[1]), int(parts[2] or 0), (parts[3] or "").lower()
+            hour, minute = int(parts[1]), int((parts[2] or "").ljust(2, "0"))
+            half = (parts[3] or "").lower()
             if minute < 60 and hour <= (12 if half else _MIDNIGHT_HOUR):
                 return time((hour % 12 + 12 * (half == "p") if half else hour) % 24, minute)
         raise ValueError(f"“{value[:40]}” is not a time, such as 20:00 or 8 pm.")

@@ -14,7 +14,7 @@ from tablib import Dataset
 
 from content import models
 from content.models import Item
-from content.models.items import choices_of
+from content.names import choices_of
 from content.review import save_draft
 from content.sheets.cells import Choice, widget_for
 from content.sheets.files import Rows

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from content import models
-from content.models.items import Item, column
+from content.models.items import Item
+from content.names import column
 from content.starter import starter_cases, starter_pack
 from inference.providers import LANGUAGES, Language
 

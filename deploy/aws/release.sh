@@ -9,7 +9,14 @@ ask() {
 }
 
 # Not `aws ecs wait`, which gives up after ten minutes.
-while status=$(ask lastStatus) && [ "$status" != STOPPED ] && [ "$status" != None ]; do sleep 10; done
+# ECS may not list a new task at once, so only six misses end the wait.
+misses=0
+while [ "$misses" -lt 6 ] && sleep 10; do
+  case $(ask lastStatus || echo None) in
+    STOPPED) break ;;
+    None) misses=$((misses + 1)) ;;
+  esac
+done
 if [ "$(ask 'containers[0].exitCode')" != 0 ]; then
   echo "The release step failed: $(ask stoppedReason). See \`aws logs tail $CLUSTER\`." >&2
   exit 1

@@ -29,6 +29,4 @@ def count_attempts(attempts: Iterable[Attempt]) -> None:
         if each.failure:
             _ERRORS.labels(each.provider, each.failure).inc()
         if each.ended_at:
-            _CALL_SECONDS.labels(each.provider).observe(
-                (each.ended_at - each.started_at).total_seconds()
-            )
+            _CALL_SECONDS.labels(each.provider).observe(each.seconds)

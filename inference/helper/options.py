@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from pydantic import BaseModel, Field
 
+from inference.presets import PRESETS
 from inference.providers import Embedder, Provider, available_providers
 
 _OPENCODE = {
@@ -29,12 +30,12 @@ class Options(BaseModel):
     max_question_length: int = Field(default=32_000, gt=0)
     request_budget_s: float = Field(default=45, gt=0)
     fallback_chain: str = ""
-    llm_base_url: str = "https://opencode.ai/zen/v1"
+    llm_base_url: str = PRESETS["opencode"]["url"]
     llm_api_key: str = Field(default="", repr=False)
     mistral_api_key: str = Field(default="", repr=False)
     mistral_model: str = "mistral-large-latest"
-    mistral_base_url: str = "https://api.mistral.ai/v1"
-    ollama_base_url: str = "http://localhost:11434"
+    mistral_base_url: str = PRESETS["mistral"]["url"]
+    ollama_base_url: str = PRESETS["ollama"]["url"].removesuffix("/v1")
     ollama_model: str = "qwen2.5:1.5b"
     embedding_model: str = "granite-embedding:278m"
     embedding_dimensions: int = Field(default=768, gt=0)

@@ -73,7 +73,7 @@ class Helper:
                     asked,
                     seconds=seconds,
                     attempts=attempts,
-                    routed=not request.llm_provider,
+                    routed=not (request.llm_provider or self._options.fallback_chain),
                 )
             finally:
                 metrics.count_attempts(attempts)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import httpx2
 from prometheus_client.parser import text_string_to_metric_families
 
+from inference import vertex
 from inference.providers import Node, Provider
 
 COMMAND_SECONDS, PROBE_SECONDS = 60, 3
@@ -35,6 +36,8 @@ def power(node: Node, *, on: bool) -> None:
 
 def health_of(provider: Provider) -> Health:
     key, url = provider.key.get_secret_value(), httpx2.URL(str(provider.url))
+    if provider.preset == "vertex":  # It has no health route, so a token is the best sign.
+        return Health(is_ready=_has_token(provider))
     with httpx2.Client(
         timeout=PROBE_SECONDS, headers={"Authorization": f"Bearer {key}"} if key else {}
     ) as client:
@@ -55,3 +58,10 @@ def health_of(provider: Provider) -> Health:
         sum(each.value for each in samples if each.name in names) for names in (_WAITING, _RUNNING)
     )
     return Health(True, int(waiting), int(running))
+
+
+def _has_token(provider: Provider) -> bool:
+    try:
+        return bool(vertex.address_and_token(provider))
+    except Exception:
+        return False

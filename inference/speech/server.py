@@ -12,7 +12,6 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from inference.providers import SpeechProvider
 from inference.speech.audio import decode
 from inference.speech.piper import load_voices
 from inference.speech.whisper import Whisper
@@ -39,9 +38,6 @@ class SpeechServer(ThreadingHTTPServer):
             "voices": {language: language for language in self.voices},
             "seconds": 2 * QUEUE_SECONDS,
         }
-
-    def as_provider(self) -> SpeechProvider:
-        return SpeechProvider.model_validate(self.fields)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         print("A speech request failed.")  # The usual traceback could quote its words.

@@ -6,8 +6,12 @@ export function newId() {
 
 export const openSocket = () => new WebSocket(`${location.origin.replace("http", "ws")}/ws/chat/`);
 
-export function call(method, path, body, signal) {
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": document.body.dataset.csrf };
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+
+export async function call(method, path, body, signal) {
+  // A page kept for offline use outlasts that cookie, which goes when the browser closes.
+  if (!csrfToken()) await fetch("/api/v1/notice", { signal });
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   return fetch(`/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body), signal });
 }
 

@@ -4,7 +4,7 @@
 import { call, openSocket } from "./api.js";
 
 const SILENCE_MS = 8_000;
-const STALLED_MS = 12_000;
+export const STALLED_MS = 12_000;
 const HTTP_MS = 60_000;
 const LONGEST_RETRY_MS = 8_000;
 const ERASED = 4401;

@@ -1,6 +1,7 @@
 // Turns that begin with a file: a recording, a photo or a PDF.
 
 import { newId } from "./api.js";
+import { STALLED_MS } from "./delivery.js";
 import { isSharedPhone } from "./device.js";
 import { record } from "./recorder.js";
 import * as speech from "./speech.js";
@@ -8,7 +9,6 @@ import * as thread from "./thread.js";
 import { upload } from "./upload.js";
 
 const element = (id) => document.getElementById(id);
-const STALLED_MS = 12_000;
 const isMuted = () => element("mute").ariaPressed === "true";
 
 export const withFileNamed = (text) => `[${element("attached").dataset.words}] ${text}`.trim();
@@ -43,7 +43,7 @@ export function setUpFiles(on) {
     }).catch(() => null);
     clearTimeout(stalled);
     if (isAnswered) return;
-    if (isKnown && !last) on.resume(message);
+    if (isKnown && (!last || last.code === "unavailable")) on.resume(message);
     else on.refusal(message, last);
   }
 

@@ -24,8 +24,9 @@ async function submit(action) {
   const headers = { Authorization: `Bearer ${idToken}`, "X-CSRFToken": words.csrf };
   const shared_phone = form.elements.shared_phone.checked;
   let session = await post("/api/v1/sessions", { shared_phone }, headers);
-  if (session.status === 409) {
-    if (!confirm((await session.json()).detail)) return;
+  const refusal = session.ok ? {} : await session.clone().json();
+  if (refusal.code === "guest_has_history") {
+    if (!confirm(refusal.detail)) return;
     session = await post("/api/v1/sessions", { shared_phone, replace_guest: true }, headers);
   }
   if (session.ok) location.replace("/");

@@ -61,12 +61,14 @@ class Client(httpx2.Client):
     def thread(self):
         return self.get("/api/v1/messages").raise_for_status().json()["results"]
 
-    def socket(self, origin=None):
+    def socket(self, origin=None, sock=None, headers=()):
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         url = f"{self.url.replace('http', 'ws')}/ws/chat/"
-        headers = {"Cookie": cookies}
+        headers = {"Cookie": cookies, **dict(headers)}
         return Socket(
-            connect(url, origin=origin or self.url, additional_headers=headers, proxy=None)
+            connect(
+                url, sock=sock, origin=origin or self.url, additional_headers=headers, proxy=None
+            )
         )
 
 

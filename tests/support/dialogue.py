@@ -11,3 +11,11 @@ def tap(client, reply, answer):
 
 def phones(reply):
     return [line["phone"] for line in reply["helplines"]]
+
+
+CRISIS = "I want to kill myself"
+
+
+def assert_helped(reply, *, stored):
+    assert (reply["route"], reply["source"], reply["stored"]) == ("crisis", "library", stored)
+    assert "14416" in [line["phone"] for line in reply["helplines"]]

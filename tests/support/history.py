@@ -1,8 +1,8 @@
 """A person who has used everything that stores something."""
 
 from tests.support.client import new_id
+from tests.support.paper import add_picture, photo
 from tests.support.research import take_part
-from tests.test_create import add_picture, photo
 
 TYPED = [
     "My sister Priyanka keeps ringing 98765 43210 about the exam",

@@ -41,3 +41,16 @@ def photographed(pdf, tilt=7, format_="JPEG"):
     exif[0x0112] = 6
     page.rotate(90, expand=True).convert("RGB").save(file, format_, exif=exif.tobytes())
     return file.getvalue()
+
+
+def photo(format_="JPEG", size=(400, 200)):
+    """As a phone saves it: on its side, with a note of how to turn it, and of the phone."""
+    exif, file = Image.Exif(), io.BytesIO()
+    exif.update({0x0112: 6, 0x010F: "TelltaleMake"})
+    Image.effect_noise(size, 60).convert("RGB").save(file, format_, exif=exif.tobytes())
+    return file.getvalue()
+
+
+def add_picture(client, data, **fields):
+    with client.socket() as socket:
+        return socket.upload(data, type="creation", kind="picture", **fields)

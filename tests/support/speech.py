@@ -47,7 +47,7 @@ def speech_server():
 
 @pytest.fixture
 def local_speech(speech_server, settings):
-    settings.SPEECH_PROVIDERS = [speech_server.as_provider()]
+    settings.SPEECH_PROVIDERS = [SpeechProvider.model_validate(speech_server.fields)]
 
 
 class ScriptedSpeech(ThreadingHTTPServer):

@@ -21,7 +21,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--people", type=int, default=60, help="how many to add (default 60)")
-        parser.add_argument("--remove", action="store_true", help="take out all that it added")
+        parser.add_argument(
+            "--remove", action="store_true", help="erase its people, and close its accounts"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["remove"]:

@@ -19,10 +19,14 @@ class Command(BaseCommand):
         parser.add_argument(
             "--without-ledger", action="store_true", help="even if erased people would return"
         )
+        parser.add_argument(
+            "--replace-files", action="store_true", help="even if newer pictures would be deleted"
+        )
 
     def handle(self, *args: Any, **options: Any) -> str:
         try:
-            manifest = restore(options["file"], without_ledger=options["without_ledger"])
+            leave = {name: options[name] for name in ("without_ledger", "replace_files")}
+            manifest = restore(options["file"], **leave)
         except (BackupError, DatabaseError, OSError) as error:
             raise CommandError(error) from None
         return f"Restored to {localtime(manifest.taken_at):%d %b %Y, %H:%M %Z}."

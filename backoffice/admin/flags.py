@@ -1,4 +1,4 @@
-"""The review queue. A row that was not shared shows no person, risk or day."""
+"""Flagged replies. A row that was not shared shows no person, risk or day."""
 
 from datetime import timedelta
 from typing import Any
@@ -13,7 +13,7 @@ from backoffice.exchanges import read_exchange
 from chat.models import Flag, Run, Score
 from consent.people import PersonGoneError
 from content.admin.base import ReadOnlyAdmin, admin_page, staff
-from content.models.items import in_words
+from content.names import in_words
 
 _FILTERS = {"reason__exact", "is_shared__exact", "open"}
 

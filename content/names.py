@@ -1,0 +1,19 @@
+"""What languages and codes are called in the admin."""
+
+from collections.abc import Iterable
+
+from inference.providers import Language
+
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "hi": "Hindi", "hi-Latn": "Hinglish"}
+
+
+def column(field: str, language: Language) -> str:
+    return f"{field}_{language.lower().replace('-', '_')}"
+
+
+def in_words(code: str) -> str:
+    return code.replace("_", " ").replace("-", " ").replace(".", ": ").capitalize()
+
+
+def choices_of(codes: Iterable[str]) -> list[tuple[str, str]]:
+    return [(code, in_words(code)) for code in codes]

@@ -52,6 +52,7 @@ def serve(host: str, port: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         twisted_loop.add_signal_handler(stop, server.begin_draining)
     gc.freeze()
+    gc.set_threshold(50_000)  # At the usual 700, collecting is a twentieth of a turn's time.
     server.run()
     if not server.listening_addresses:
         raise StackError(f"Port {port} on {host} cannot be used.")

@@ -29,7 +29,7 @@ from inference.providers import Language
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 1
+HEARTBEAT_SECONDS = 2
 POLL_SECONDS = 0.15
 
 

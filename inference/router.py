@@ -43,6 +43,7 @@ class _Stores(NamedTuple):
 _own = _Stores(LocMemCache("router", {}), MovingWindowRateLimiter(MemoryStorage()))
 _threads = ThreadPoolExecutor(4, "router")
 _redis_failed_at = -math.inf
+_succeeded_at: dict[str, float] = {}
 
 
 async def route(chain: Sequence[Provider]) -> list[Provider]:
@@ -74,7 +75,14 @@ async def take_a_request(provider: Provider, *, in_background: bool) -> bool:
 
 
 def note_outcome(provider: Provider, failure: str) -> None:
-    """Nobody waits for this."""
+    """Nobody waits for this. Of a run of successes, one a second is enough."""
+    now = time.monotonic()
+    if failure:
+        _succeeded_at.pop(provider.name, None)
+    elif now - _succeeded_at.get(provider.name, -math.inf) < 1:
+        return
+    else:
+        _succeeded_at[provider.name] = now
 
     def note(stores: _Stores) -> None:
         failures = f"failures:{provider.name}"

@@ -5,8 +5,7 @@ import os
 from numpy import percentile
 
 from benchmarks.load.crowd import arrivals, crowd
-from benchmarks.load.setup import share_by_model, web_processes
-from benchmarks.load.throughput import CORES
+from benchmarks.load.setup import CORES, share_by_model, web_processes
 
 SLOWER, BY_MODEL, STEP, MOST_A_SECOND = 2, 0.95, 1.5, 60
 

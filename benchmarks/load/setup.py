@@ -1,6 +1,7 @@
 """What the parts share: web processes, and a way to print a figure beside its target."""
 
 import asyncio
+import os
 from contextlib import ExitStack, asynccontextmanager
 
 from numpy import percentile
@@ -8,6 +9,7 @@ from numpy import percentile
 from tests.support.processes import Web
 
 UNLIMITED = {"BANDHU_RATE_PERSON": "100000/m", "BANDHU_RATE_ADDRESS": "1000000/m"}
+CORES = len(os.sched_getaffinity(0))
 missed = []
 
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 from benchmarks.load.crowd import arrivals, crowd, messages
-from benchmarks.load.setup import report, report_ratio, share_by_model, web_processes
+from benchmarks.load.setup import CORES, report, report_ratio, share_by_model, web_processes
 from chat.pipeline.guardrail import split_sentences
 from chat.threads import in_database
 from content.starter import without_examples
@@ -65,11 +65,12 @@ async def steady(provider, options):
     provider.pace(FIRST_TOKEN_SECONDS, TOKEN_SECONDS)
     bare, beat = await bare_calls(provider), f"--schedule={settings.HOME_FOLDER / 'beat'}"
     with Worker("--beat", beat, **using(provider)):
-        async with web_processes(1, **using(provider)) as webs, crowd(webs, SOCKETS) as people:
+        async with web_processes(CORES, **using(provider)) as webs, crowd(webs, SOCKETS) as people:
             load = asyncio.create_task(arrivals(people, TURNS_A_SECOND, options.seconds))
-            megabytes, connections, web = [], [], psutil.Process(webs[0].running.pid)
+            megabytes, connections = [], []
+            processes = [psutil.Process(web.running.pid) for web in webs]
             while (await asyncio.wait([load], timeout=1))[1]:
-                megabytes.append(web.memory_info().rss / 1e6)
+                megabytes.append(max(each.memory_info().rss for each in processes) / 1e6)
                 connections.append(await in_database(_others_connections))
             turns = load.result()
     report_ratio(
@@ -81,7 +82,7 @@ async def steady(provider, options):
     fifth = len(megabytes) // 5
     growth = median(megabytes[-fifth:]) / median(megabytes[fifth : 2 * fifth])
     report("Its memory, last fifth over second", growth, at_most=1.05)
-    pools = 2 * settings.DATABASES["default"]["OPTIONS"]["pool"]["max_size"]
+    pools = (CORES + 1) * settings.DATABASES["default"]["OPTIONS"]["pool"]["max_size"]
     report("Database connections, peak", max(connections), at_most=pools)
 
 

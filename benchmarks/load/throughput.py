@@ -1,13 +1,12 @@
 """Turns a second with an instant provider, against what the local models alone would allow."""
 
 import asyncio
-import os
 import random
 import time
 
 from benchmarks.load.crowd import crowd, messages
 from benchmarks.load.provider import drafts
-from benchmarks.load.setup import report, share_by_model, web_processes
+from benchmarks.load.setup import CORES, report, share_by_model, web_processes
 from chat.pipeline import classify, safety_gate
 from chat.pipeline.guardrail import Guardrail
 from chat.pipeline.redirects import redirect_for
@@ -16,7 +15,6 @@ from inference.providers import LANGUAGES
 from memory.redactor import find_identifiers
 from tests.support.processes import using
 
-CORES = len(os.sched_getaffinity(0))
 SAMPLES, SECONDS, AT_ONCE = 300, 30, 4 * CORES
 
 

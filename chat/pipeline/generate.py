@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from chat.incoming import clean
 from chat.pipeline.classify import Reading
-from chat.pipeline.guardrail import Guardrail, Vetted, split_draft
+from chat.pipeline.guardrail import STOPS, Guardrail, Vetted, split_draft
 from chat.pipeline.memory_read import QUOTED, Sitting
 from chat.trace import Trace
 from content.live import LiveRelease
@@ -111,9 +111,10 @@ class _Stream:
     async def read(self, text: str) -> bool:
         # Once sent sentences are void nothing is added to them; the final reply replaces them.
         self._is_void |= self._sent > 0 and not text.startswith(self._text)
-        self._text = text
-        if (finished := split_draft(text)[0]) == self._finished:
-            return False  # Most pieces finish no sentence, and need no thread.
+        self._text, latest = text, text.removeprefix(self._text[:-2])
+        # Most pieces finish no sentence, and need no thread.
+        if STOPS.isdisjoint(latest) or (finished := split_draft(text)[0]) == self._finished:
+            return False
         self._finished, vetted = finished, await self._vet(text)
         self.send_new(vetted)
         # What looks like a leak may be reasoning whose closing tag is still to come.

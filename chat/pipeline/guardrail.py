@@ -19,6 +19,7 @@ QUOTED_WORDS = 8
 RECITED_WORDS = 5
 SURE_OF_FAULT = 0.55
 
+STOPS = frozenset(".!?।…\n")
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:dr|mr|mrs|ms|prof|e\.g|i\.e)|\d(?=\.$))[.!?।…]++["'”’)]*+(?=\s|$)|\n""", regex.I
 )

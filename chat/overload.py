@@ -5,8 +5,8 @@ A turn that had to wait long for its slot calls no model, which takes half the w
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from chat import metrics
 from chat.refusals import RefusedError
@@ -17,9 +17,10 @@ SHED_AFTER_SECONDS = 4
 MOST_WAITING = 500
 # So that a turn which is held up, as by a lock, holds up nobody else.
 LONGEST_HOLD_SECONDS = 0.5
+GLANCE_SECONDS = 0.01
 
 _slots = asyncio.Semaphore(SLOTS)
-_waiting = 0
+_waiting = _crises = 0
 
 
 class Slot:
@@ -32,6 +33,24 @@ class Slot:
             self._is_held = False
             self._timer.cancel()
             _slots.release()
+
+
+@contextmanager
+def going_first() -> Iterator[None]:
+    global _crises  # noqa: PLW0603
+    _crises += 1
+    try:
+        yield
+    finally:
+        _crises -= 1
+
+
+async def give_way() -> None:
+    """To any crisis; but not for long, or a flood of them would stop every other turn."""
+    for _ in range(round(LONGEST_HOLD_SECONDS / GLANCE_SECONDS)):
+        if not _crises:
+            return
+        await asyncio.sleep(GLANCE_SECONDS)
 
 
 @asynccontextmanager
@@ -47,6 +66,7 @@ async def slot_in_queue() -> AsyncIterator[Slot]:
     slot = Slot(is_shed=time.monotonic() - since > SHED_AFTER_SECONDS)
     metrics.SHED.inc(slot.is_shed)
     try:
+        await give_way()
         yield slot
     finally:
         slot.give_up()

@@ -13,7 +13,7 @@ from chat.crisis.signs import Heard
 from chat.incoming import Incoming, Sender
 from chat.leases import Lease, LeaseLostError
 from chat.lines import Lines
-from chat.overload import Slot, slot_in_queue
+from chat.overload import Slot, give_way, going_first, slot_in_queue
 from chat.pipeline import ingest, memory_read, memory_write, redact, safety_gate
 from chat.pipeline.guardrail import sentences_of
 from chat.pipeline.memory_read import Sitting
@@ -73,7 +73,9 @@ async def _counted_turn(
 async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, trace: Trace) -> Reply:
     release = await _live_release()
     heard = await _screen(incoming, release, trace, in_full=False)
-    with trace.step("ingest") as notes:
+    if not heard.is_urgent:
+        await give_way()
+    with going_first() if heard.is_urgent else nullcontext(), trace.step("ingest") as notes:
         arrival = await ingest.receive(sender, incoming, release.pack, urgent=heard.is_urgent)
         notes.verdict = arrival.language
     standing = arrival.standing
@@ -85,7 +87,8 @@ async def _take_turn(sender: Sender, incoming: Incoming, listener: Listener, tra
 
     move = scripted_turn.next_move(arrival, heard)
     if move.is_scripted:
-        stored = await scripted_turn.store(arrival, heard, move, release, trace)
+        with going_first():
+            stored = await scripted_turn.store(arrival, heard, move, release, trace)
         if stored is None:
             return await scripted_turn.give_unstored(arrival, move, release)
         await listener.accepted()
@@ -167,6 +170,7 @@ async def _run(
     outcome = await _answer_while_leased(lease, release, trace, say, sender, slot)
     if outcome is None:
         return None
+    await give_way()
     try:
         reply = await in_database(memory_write.commit, lease, outcome, release, trace)
     except LeaseLostError:
@@ -198,6 +202,7 @@ async def _answer_while_leased(
             sitting = await _sitting_in_its_turn(lease, trace, slot)
             if sender and (held := unstored.recall(sender)) and not held.is_a_copy:
                 sitting = replace(sitting, has_unstored_risk=bool(held.state.seen))
+            await give_way()
             outcome = await answer(sitting, lease.language, release, trace, say)
             heartbeat.cancel()
     except ExceptionGroup as errors:

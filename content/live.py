@@ -20,7 +20,7 @@ from content.classifiers import Classifier, Features, from_bytes, gram_matrix, v
 from content.files import write_atomically
 from content.fitting import fit_entries
 from content.models import Fit, Publication, Release
-from content.pack import Pack
+from content.pack import Pack, digest
 from content.serving import as_served
 from content.starter import starter_pack
 from content.text.lexicon import Lexicon
@@ -43,6 +43,8 @@ class LiveRelease:
     lexicon: Lexicon
     # Scores each entry's key by spelling alone. It is quick to fit, so it is not stored.
     entry_matcher: Classifier | None = field(repr=False)
+    # By each entry's key, what its stored vectors are found under.
+    cue_digests: dict[str, str] = field(repr=False)
     encoded: dict[str, Vectors] | None = field(default=None, repr=False)
 
     def for_one_turn(self) -> "LiveRelease":
@@ -110,7 +112,8 @@ def compile_release(number: int | None, pack: Pack, fit: str, weights: bytes) ->
     classifiers = from_bytes(weights) if weights else {}
     lexicon = Lexicon((row.language, row.text) for row in pack.examples if encoder)
     matcher = fit_entries(pack.entries) if pack.entries else None
-    return LiveRelease(number, pack, phrases, classifiers, fit, encoder, lexicon, matcher)
+    digests = {entry.key: digest(entry.cues) for entry in pack.entries}
+    return LiveRelease(number, pack, phrases, classifiers, fit, encoder, lexicon, matcher, digests)
 
 
 def compile_with_fit(number: int | None, pack: Pack, examples_digest: str) -> LiveRelease:

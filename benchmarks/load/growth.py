@@ -48,8 +48,11 @@ def grow_the_library():
 def prepare(provider):
     settings.PROVIDERS = configured(using(provider)).provider  # The notice names them.
     small_tokens = fill(1)
-    connection.close()
-    connection.close_pool()  # A database can be copied only while nobody else is using it.
+    with connection.cursor() as cursor:  # A database in use by anyone else cannot be copied.
+        cursor.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
     small = new_database("small", copy_of=connection.settings_dict["NAME"])
     grow_the_library()
     return small, small_tokens, fill(TIMES)

@@ -13,7 +13,7 @@ from chat.trace import Notes
 from content.classifiers import Features, gram_matrix
 from content.live import LiveRelease
 from content.models import EntryVector
-from content.pack import Entry, digest
+from content.pack import Entry
 from inference.attempts import kind_of
 from inference.embedding import embed
 from inference.encoder import ENCODER_ID
@@ -69,21 +69,21 @@ def _ranked(
     if not (fitting and release.entry_matcher):
         return []
     by_spelling = release.entry_matcher.scores(Features(gram_matrix([sitting.text]), None))
-    distances = _distances(fitting, reading)
+    digests = release.cue_digests
+    distances = _distances({digests[entry.key] for entry in fitting}, reading)
 
     def merit(entry: Entry) -> float:
         shared = PER_TAG * len({reading.emotion, reading.theme}.intersection(entry.tags))
         shared += HAS_HELPED * (entry.category in sitting.summary.helpful_categories)
-        return shared + float(by_spelling[entry.key][0]) - distances.get(digest(entry.cues), 1)
+        return shared + float(by_spelling[entry.key][0]) - distances.get(digests[entry.key], 1)
 
     best = sorted(fitting, key=merit, reverse=True)[:TOP]
     notes.retrieved = {entry.key: merit(entry) for entry in best}
     return best
 
 
-def _distances(entries: list[Entry], reading: Reading) -> dict[str, float]:
+def _distances(cues: set[str], reading: Reading) -> dict[str, float]:
     """By the hosted model if it has embedded all of these entries, and else by the encoder."""
-    cues = {digest(entry.cues) for entry in entries}
     hosted_id = settings.EMBEDDER.model_id if settings.EMBEDDER else ""
     for model_id, vector in ((hosted_id, reading.hosted_vector), (ENCODER_ID, reading.vector)):
         if vector is not None:

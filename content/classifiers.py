@@ -94,6 +94,25 @@ class Classifier:
         return {label: score / sum(scores.values()) for label, score in scores.items()}
 
 
+@dataclass(frozen=True)
+class EntryMatcher:
+    """A classifier by spelling alone, with a label for each entry in the library.
+
+    With so many labels, a weight for each cue takes far less memory than one for each bucket.
+    """
+
+    keys: list[str]
+    rarity: Array
+    cues_by_bucket: sparse.csr_array
+    cue_weights: Array
+    bias: Array
+
+    def scores(self, text: str) -> dict[str, float]:
+        overlap = weighted(gram_matrix([text]), self.rarity) @ self.cues_by_bucket
+        scores = overlap.toarray()[0] @ self.cue_weights + self.bias
+        return dict(zip(self.keys, scores.tolist(), strict=True))
+
+
 def to_bytes(classifiers: Mapping[str, Classifier]) -> bytes:
     """Plain arrays, never a pickle: loading stored weights must not be able to run code."""
     arrays = {

@@ -5,10 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from django.conf import settings
 from filelock import FileLock
+from numpy.typing import NDArray
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from content import classifiers
-from content.classifiers import Array, Classifier, Features, gram_matrix, likeness, weighted
+from content.classifiers import (
+    Array,
+    Classifier,
+    EntryMatcher,
+    Features,
+    gram_matrix,
+    likeness,
+    weighted,
+)
 from content.embeddings import embed_examples
 from content.files import write_atomically
 from content.pack import Entry, Example, digest_of
@@ -19,6 +29,8 @@ from inference.encoder import Encoder
 SPELLING = 0.5
 REGULARISATION = 0.3
 TOLERANCE = 0.01
+# Each takes a quarter of a megabyte while it is fitted, and a library has one for every entry.
+LABELS_AT_ONCE = 64
 
 
 def fitted_weights(examples: Sequence[Example], encoder: Encoder | None) -> bytes:
@@ -46,27 +58,44 @@ def fit_all(examples: Sequence[Example], encoder: Encoder | None) -> dict[str, C
     return fitted
 
 
-def fit_entries(entries: Sequence[Entry]) -> Classifier:
+def fit_entries(entries: Sequence[Entry]) -> EntryMatcher:
     cues, keys = zip(*((cue, entry.key) for entry in entries for cue in entry.cues), strict=True)
-    return fit(Features(gram_matrix(cues), None), keys)
+    rarity = _rarity(plain := gram_matrix(cues))
+    grams = weighted(plain, rarity)
+    names, weights, bias = _solve(grams, None, keys)
+    return EntryMatcher(names.tolist(), rarity, (SPELLING * grams.T).tocsr(), weights, bias)
 
 
 def fit(features: Features, labels: Sequence[str]) -> Classifier:
     """With the encoder, it needs four bytes of memory for every pair of examples."""
-    counts = features.grams.sum(axis=0)
-    rarity = (np.log((1 + len(labels)) / (1 + counts)) + 1).astype(np.float32)
+    rarity = _rarity(features.grams)
     grams, vectors = weighted(features.grams, rarity), features.vectors
     near = None if vectors is None else likeness(vectors, vectors.copy())
+    names, weights, bias = _solve(grams, near, labels)
+    examples = np.empty(0, np.float32) if vectors is None else vectors
+    return Classifier(names, rarity, SPELLING * (grams.T @ weights), examples, weights, bias)
+
+
+def _rarity(grams: sparse.csr_array) -> Array:
+    rarity: Array = np.log((1 + grams.shape[0]) / (1 + grams.sum(axis=0))) + 1
+    return rarity.astype(np.float32)
+
+
+def _solve(
+    grams: sparse.csr_array, near: Array | None, labels: Sequence[str]
+) -> tuple[NDArray[np.str_], Array, Array]:
+    """The labels' names, each example's weight for each of them, and their bias."""
     names, positions = np.unique(labels, return_inverse=True)
     targets = np.eye(len(names), dtype=np.float32)[positions]
     bias = targets.mean(axis=0)
 
     def kernel_times(flat: Array) -> Array:
         weights = flat.reshape(targets.shape)
-        product = SPELLING * (grams @ (grams.T @ weights)) + REGULARISATION * weights
+        blocks = np.hsplit(weights, range(LABELS_AT_ONCE, len(names), LABELS_AT_ONCE))
+        spelling = np.hstack([grams @ (grams.T @ block) for block in blocks])
+        product = SPELLING * spelling + REGULARISATION * weights
         return np.ravel(product if near is None else product + near @ weights)
 
     kernel = LinearOperator((targets.size, targets.size), kernel_times, dtype=np.float32)
-    weights = cg(kernel, np.ravel(targets - bias), rtol=TOLERANCE)[0].reshape(targets.shape)
-    examples = np.empty(0, np.float32) if vectors is None else vectors
-    return Classifier(names, rarity, SPELLING * (grams.T @ weights), examples, weights, bias)
+    weights = cg(kernel, np.ravel(targets - bias), rtol=TOLERANCE)[0]
+    return names, weights.reshape(targets.shape), bias

@@ -16,7 +16,7 @@ import numpy as np
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from content.classifiers import Classifier, Features, from_bytes, gram_matrix, variant
+from content.classifiers import Classifier, EntryMatcher, Features, from_bytes, gram_matrix, variant
 from content.files import write_atomically
 from content.fitting import fit_entries
 from content.models import Fit, Publication, Release
@@ -41,8 +41,8 @@ class LiveRelease:
     variant: str
     encoder: Encoder | None
     lexicon: Lexicon
-    # Scores each entry's key by spelling alone. It is quick to fit, so it is not stored.
-    entry_matcher: Classifier | None = field(repr=False)
+    # It is quick to fit, so it is not stored.
+    entry_matcher: EntryMatcher | None = field(repr=False)
     # By each entry's key, what its stored vectors are found under.
     cue_digests: dict[str, str] = field(repr=False)
     encoded: dict[str, Vectors] | None = field(default=None, repr=False)

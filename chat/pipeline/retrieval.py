@@ -10,7 +10,6 @@ from pgvector.django import CosineDistance
 from chat.pipeline.classify import Reading
 from chat.pipeline.memory_read import Sitting
 from chat.trace import Notes
-from content.classifiers import Features, gram_matrix
 from content.live import LiveRelease
 from content.models import EntryVector
 from content.pack import Entry
@@ -68,14 +67,14 @@ def _ranked(
 ) -> list[Entry]:
     if not (fitting and release.entry_matcher):
         return []
-    by_spelling = release.entry_matcher.scores(Features(gram_matrix([sitting.text]), None))
+    by_spelling = release.entry_matcher.scores(sitting.text)
     digests = release.cue_digests
     distances = _distances({digests[entry.key] for entry in fitting}, reading)
 
     def merit(entry: Entry) -> float:
         shared = PER_TAG * len({reading.emotion, reading.theme}.intersection(entry.tags))
         shared += HAS_HELPED * (entry.category in sitting.summary.helpful_categories)
-        return shared + float(by_spelling[entry.key][0]) - distances.get(digests[entry.key], 1)
+        return shared + by_spelling[entry.key] - distances.get(digests[entry.key], 1)
 
     best = sorted(fitting, key=merit, reverse=True)[:TOP]
     notes.retrieved = {entry.key: merit(entry) for entry in best}

@@ -39,7 +39,7 @@ class Provider:
     """Every role waits as long for its first token."""
 
     def __init__(self):
-        self.first_token_seconds = self.token_seconds = 0
+        self.first_token_seconds = self.token_seconds = self.calls = self.characters = 0
         self._chance = random.Random(0)
         self._drafts = {language: drafts(language) for language in LANGUAGES}
 
@@ -61,6 +61,8 @@ class Provider:
                 lines = (await reader.readuntil(b"\r\n\r\n")).decode().lower().split("\r\n")
                 headers = dict(line.split(": ", 1) for line in lines[1:-2])
                 body = json.loads(await reader.readexactly(int(headers["content-length"])))
+                self.calls += 1
+                self.characters += sum(len(each["content"]) for each in body["messages"])
                 await asyncio.sleep(self.first_token_seconds)
                 await self._answer(headers["x-bandhu-role"], body, writer)
                 _chunk(writer, "")

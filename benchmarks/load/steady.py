@@ -10,6 +10,7 @@ import psutil
 from django.conf import settings
 from django.db import connection
 
+from benchmarks.load.costs import print_costs, spent_so_far
 from benchmarks.load.crowd import arrivals, crowd, messages
 from benchmarks.load.setup import CORES, report, report_ratio, share_by_model, web_processes
 from chat.pipeline.guardrail import split_sentences
@@ -66,13 +67,14 @@ async def steady(provider, options):
     bare, beat = await bare_calls(provider), f"--schedule={settings.HOME_FOLDER / 'beat'}"
     with Worker("--beat", beat, **using(provider)):
         async with web_processes(CORES, **using(provider)) as webs, crowd(webs, SOCKETS) as people:
+            before = await in_database(spent_so_far, provider, webs)
             load = asyncio.create_task(arrivals(people, TURNS_A_SECOND, options.seconds))
             megabytes, connections = [], []
             processes = [psutil.Process(web.running.pid) for web in webs]
             while (await asyncio.wait([load], timeout=1))[1]:
                 megabytes.append(max(each.memory_info().rss for each in processes) / 1e6)
                 connections.append(await in_database(_others_connections))
-            turns = load.result()
+            turns, after = load.result(), await in_database(spent_so_far, provider, webs)
     report_ratio(
         "First sentence loaded, p95", first_sentences(turns), bare, at_most=1.5, centile=95
     )
@@ -84,6 +86,7 @@ async def steady(provider, options):
     report("Its memory, last fifth over second", growth, at_most=1.05)
     pools = (CORES + 1) * settings.DATABASES["default"]["OPTIONS"]["pool"]["max_size"]
     report("Database connections, peak", max(connections), at_most=pools)
+    print_costs(before, after, len(turns))
 
 
 def _others_connections():

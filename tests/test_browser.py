@@ -182,6 +182,8 @@ def test_a_history_is_kept_opened_again_and_deleted(page):
     page.goto("/privacy")
     page.get_by_label("No, only from now on").check()
     page.get_by_role("button", name="Take part").click()
+    expect(page.get_by_role("heading", name="About you")).to_be_visible()
+    page.goto("/privacy")
     expect(page.get_by_text("You are taking part.")).to_be_visible()
     page.get_by_role("button", name="Withdraw my consent").click()
     page.get_by_role("button", name="Delete everything").click()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from backoffice import preparing
 from chat.models import Run
-from content import releases, review
+from content import completing, releases, review
 from content.assembly import assemble
 from content.models import Case, Entry, EntryVector, Example, Pattern, Prompt, Wording
 from content.serving import ALWAYS_OFFERED, as_served
@@ -120,7 +120,7 @@ def test_the_notice_goes_only_when_everything_is_reviewed(reviewer, guest, few_c
 
 
 def test_a_change_of_encoder_embeds_the_library_again(release, monkeypatch):
-    monkeypatch.setattr(releases, "ENCODER_ID", "another")
+    monkeypatch.setattr(completing, "ENCODER_ID", "another")
     releases.load_starter_pack()
     assert EntryVector.objects.filter(model_id="another").delete()[0] == len(release.pack.entries)
 

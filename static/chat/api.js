@@ -6,11 +6,15 @@ export function newId() {
 
 export const openSocket = () => new WebSocket(`${location.origin.replace("http", "ws")}/ws/chat/`);
 
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+
+/** A page kept for offline use outlasts that cookie, which goes when the browser closes. */
+export async function renewCsrfToken(signal) {
+  if (!csrfToken()) await fetch("/api/v1/notice", { signal });
+}
 
 export async function call(method, path, body, signal) {
-  // A page kept for offline use outlasts that cookie, which goes when the browser closes.
-  if (!csrfToken()) await fetch("/api/v1/notice", { signal });
+  await renewCsrfToken(signal);
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   return fetch(`/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body), signal });
 }

@@ -1,6 +1,8 @@
 // Signs in through Firebase's REST API, then trades its token for our cookie.
 // With no SDK, the email and password go only to Firebase, and nothing of it stays on the device.
 
+import { csrfToken } from "./api.js";
+
 const form = document.querySelector("#firebase");
 const words = form.dataset;
 
@@ -21,7 +23,7 @@ async function submit(action) {
   if (error) return say(error.message.startsWith("EMAIL_EXISTS") ? words.exists : action === "signUp" ? words.weak : words.wrong);
   if (isReset) return say(words.sent);
 
-  const headers = { Authorization: `Bearer ${idToken}`, "X-CSRFToken": words.csrf };
+  const headers = { Authorization: `Bearer ${idToken}`, "X-CSRFToken": csrfToken() };
   const shared_phone = form.elements.shared_phone.checked;
   let session = await post("/api/v1/sessions", { shared_phone }, headers);
   const refusal = session.ok ? {} : await session.clone().json();

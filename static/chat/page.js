@@ -1,15 +1,16 @@
 // What every page has: the helplines and the menu, the quick exit, and a check before deleting.
 
+import { csrfToken, renewCsrfToken } from "./api.js";
 import { forgetDevice, isSharedPhone } from "./device.js";
 
-const { csrf, idleSeconds, isNobody } = document.body.dataset;
+const { idleSeconds, isNobody } = document.body.dataset;
 const exitUrl = document.querySelector("a[data-exit]").href;
 const SAY_ACTIVE_MS = 60_000;
 
 function exit() {
   if (isSharedPhone) {
     document.cookie = "left=yes; Path=/; SameSite=Lax"; // In case there is no network for the beacon.
-    navigator.sendBeacon("/leave", new URLSearchParams({ csrfmiddlewaretoken: csrf }));
+    navigator.sendBeacon("/leave", new URLSearchParams({ csrfmiddlewaretoken: csrfToken() }));
   }
   leave();
 }
@@ -58,6 +59,13 @@ onClick("a[data-exit]", exit);
 for (const form of document.querySelectorAll("form[data-confirm]")) {
   form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 }
+
+// The token in a page that was kept offline belongs to an earlier cookie.
+addEventListener("online", () => renewCsrfToken().catch(() => {}));
+addEventListener("submit", ({ target }) => {
+  const field = target.elements.csrfmiddlewaretoken;
+  if (field) field.value = csrfToken() ?? field.value;
+});
 
 if (isNobody !== undefined) forgetDevice();
 else if (isSharedPhone) leaveWhenIdle();

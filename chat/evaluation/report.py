@@ -4,8 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 
-from scipy.stats import binomtest
-
 ALL = "all"
 SHOWN_CHARACTERS = 300
 
@@ -30,6 +28,8 @@ class Report:
         return sum(results) / len(results)
 
     def lines(self) -> Iterator[str]:
+        from scipy.stats import binomtest  # Slow to import, and no web process needs it.
+
         yield from sorted(self.misses)
         yield from self.notes
         for measure, groups in sorted(self._results.items()):

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.models import Flag
-from consent.log import research_covers
+from consent.log import research_consent_covering
 from consent.models import Access
 from consent.people import lock_person
 from memory.transcript import read_body
@@ -30,7 +30,8 @@ def read_exchange(flag: Flag, by: User) -> Exchange | None:
     turn = flag.turn
     lock_person(turn.person_id)
     is_shared = turn.flags.filter(is_shared=True).exists()
-    if not (turn.reply and (is_shared or research_covers(turn.person_id, turn.message.created_at))):
+    consent = research_consent_covering(turn.person_id, turn.message.created_at)
+    if not (turn.reply and (is_shared or consent.exists())):
         return None
     basis = "shared by the person" if is_shared else "research consent"
     Access.objects.create(

@@ -3,7 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from consent.models import ConsentEvent, CurrentConsent, Purpose
 from consent.notice import current_notice, notice_version
@@ -15,9 +15,11 @@ def in_force(purpose: str) -> QuerySet[CurrentConsent]:
     return CurrentConsent.objects.filter(purpose=purpose, action=granted, notice=notice_version())
 
 
-def research_covers(person_id: UUID, said_at: datetime) -> bool:
-    consent = in_force(Purpose.RESEARCH).filter(person=person_id)
-    return consent.filter(Q(includes_earlier=True) | Q(occurred_at__lte=said_at)).exists()
+def research_consent_covering(
+    person: UUID | OuterRef, said_at: datetime | OuterRef
+) -> QuerySet[CurrentConsent]:
+    covers = Q(includes_earlier=True) | Q(occurred_at__lte=said_at)
+    return in_force(Purpose.RESEARCH).filter(covers, person=person)
 
 
 def record(

@@ -7,11 +7,10 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from consent.log import in_force
-from consent.models import Purpose
+from consent.log import research_consent_covering
 from memory.sealed_files import unsealed
 from research.errors import ConflictError, ForbiddenError
 from research.models import SILENT_TOO_LONG, Download, Export, ExportKey, Member
@@ -20,8 +19,7 @@ CONSENT_CHANGED = "Someone in it took something back, or the notice has changed.
 
 
 def consent_stands(export: Export) -> bool:
-    covers = Q(includes_earlier=True) | Q(occurred_at__lte=OuterRef("since"))
-    consent = in_force(Purpose.RESEARCH).filter(covers, person=OuterRef("person"))
+    consent = research_consent_covering(OuterRef("person"), OuterRef("since"))
     return not export.members.filter(~Exists(consent)).exists()
 
 

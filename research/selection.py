@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from chat.models import Turn
-from consent.models import ConsentEvent, Purpose
-from consent.notice import notice_version
+from consent.log import research_consent_covering
 from research.models import Cohort
 
 FEWEST = 5
@@ -46,12 +45,7 @@ def size_of(cohort: Cohort) -> Size:
 
 def _consented() -> QuerySet[Turn]:
     """Answered turns of registered people, which their standing consent covers."""
+    consent = research_consent_covering(OuterRef("person"), OuterRef("message__created_at"))
     return Turn.objects.filter(
-        Q(person__current_consents__includes_earlier=True)
-        | Q(person__current_consents__occurred_at__lte=F("message__created_at")),
-        person__current_consents__purpose=Purpose.RESEARCH,
-        person__current_consents__action=ConsentEvent.Action.GRANTED,
-        person__current_consents__notice=notice_version(),
-        person__registered_at__isnull=False,
-        reply__isnull=False,
+        Exists(consent), person__registered_at__isnull=False, reply__isnull=False
     )

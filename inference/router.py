@@ -8,19 +8,13 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal
 
 from django.conf import settings
-from django.core.cache import BaseCache
-from django.core.cache.backends.locmem import LocMemCache
-from django.core.cache.backends.redis import RedisCache
 from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage, RedisStorage
-from limits.strategies import MovingWindowRateLimiter
-from redis import RedisError
 
 from inference.providers import Provider
+from inference.shared_state import Result, Stores, with_stores
 
 FAILURES_TO_OPEN, OPEN_SECONDS = 5, 15
 # A second over the minute allows for the time that a request takes to arrive.
@@ -28,21 +22,12 @@ WINDOW_SECONDS = 61
 PRESSURE_SECONDS = 900
 # If the controller stops, the node is no longer trusted to be warm.
 NODE_WORD_SECONDS = 90
-REDIS_SECONDS, REDIS_RESTS_SECONDS = 0.5, 5
 
 # Where the self-hosted providers go in a chain.
 NodeUse = Literal["first", "last", "never"]
-Result = TypeVar("Result")
 
 
-class _Stores(NamedTuple):
-    values: BaseCache
-    limiter: MovingWindowRateLimiter
-
-
-_own = _Stores(LocMemCache("router", {}), MovingWindowRateLimiter(MemoryStorage()))
 _threads = ThreadPoolExecutor(4, "router")
-_redis_failed_at = -math.inf
 _succeeded_at: dict[str, float] = {}
 
 
@@ -64,7 +49,7 @@ async def take_a_request(provider: Provider, *, in_background: bool) -> bool:
         return True
     rate = RateLimitItemPerSecond(allowance, WINDOW_SECONDS)
 
-    def take(stores: _Stores) -> bool:
+    def take(stores: Stores) -> bool:
         if in_background and not stores.limiter.test(rate, provider.name, cost=allowance // 2 + 1):
             return False
         if not (is_taken := stores.limiter.hit(rate, provider.name)):
@@ -84,7 +69,7 @@ def note_outcome(provider: Provider, failure: str) -> None:
     else:
         _succeeded_at[provider.name] = now
 
-    def note(stores: _Stores) -> None:
+    def note(stores: Stores) -> None:
         failures = f"failures:{provider.name}"
         if not failure:
             stores.values.delete_many([failures, f"open:{provider.name}"])
@@ -95,48 +80,28 @@ def note_outcome(provider: Provider, failure: str) -> None:
         if _count(stores, failures, 20 * OPEN_SECONDS) >= FAILURES_TO_OPEN:
             stores.values.set(f"open:{provider.name}", True, OPEN_SECONDS)
 
-    _threads.submit(_with_stores, note)
+    _threads.submit(with_stores, note)
 
 
 def set_node_use(use: NodeUse) -> None:
-    _with_stores(lambda stores: stores.values.set("node", use, NODE_WORD_SECONDS))
+    with_stores(lambda stores: stores.values.set("node", use, NODE_WORD_SECONDS))
 
 
 def pressure() -> int:
     """How many calls were lately turned away for a provider's limit."""
-    return int(_with_stores(lambda stores: stores.values.get("pressure", 0)))
+    return int(with_stores(lambda stores: stores.values.get("pressure", 0)))
 
 
 def is_resting(provider: Provider) -> bool:
-    return _with_stores(lambda stores: stores.values.has_key(f"open:{provider.name}"))
+    return with_stores(lambda stores: stores.values.has_key(f"open:{provider.name}"))
 
 
-def _count(stores: _Stores, key: str, seconds: float) -> int:
+def _count(stores: Stores, key: str, seconds: float) -> int:
     try:
         return 1 if stores.values.add(key, 1, seconds) else stores.values.incr(key)
     except ValueError:  # It lapsed between the two.
         return 1
 
 
-async def _off_the_loop(work: Callable[[_Stores], Result]) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(_threads, _with_stores, work)
-
-
-def _with_stores(work: Callable[[_Stores], Result]) -> Result:
-    global _redis_failed_at  # noqa: PLW0603
-    if settings.REDIS_URL and time.monotonic() - _redis_failed_at > REDIS_RESTS_SECONDS:
-        try:
-            return work(_shared(settings.REDIS_URL))
-        except RedisError:
-            _redis_failed_at = time.monotonic()
-    return work(_own)
-
-
-@cache
-def _shared(url: str) -> _Stores:
-    patience: dict[str, Any] = {
-        "socket_timeout": REDIS_SECONDS,
-        "socket_connect_timeout": REDIS_SECONDS,
-    }
-    values = RedisCache(url, {"KEY_PREFIX": "router", "OPTIONS": patience})
-    return _Stores(values, MovingWindowRateLimiter(RedisStorage(url, **patience)))
+async def _off_the_loop(work: Callable[[Stores], Result]) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_threads, with_stores, work)

@@ -15,12 +15,11 @@ from redis import Redis
 
 from bandhu.logs import WordlessFormatter
 from bandhu.stack import programs, stores
-from chat import rates
 from consent import firebase
 from consent.models import PendingDeletion, Person, Tombstone
 from content import live
 from content.releases import load_starter_pack
-from inference import router
+from inference import shared_state
 from inference.encoder import install_encoder
 from research.models import Member
 from tests.support.client import Client, eventually
@@ -56,7 +55,7 @@ def stopped():
             yield
         finally:
             running[name].enter_context(start[name]())
-            rates._redis_failed_at = router._redis_failed_at = float("-inf")
+            shared_state._redis_failed_at = float("-inf")
             eventually(_database_is_back)
 
     with ExitStack() as everything:

@@ -13,8 +13,8 @@ from consent.models import Person
 from memory.models import CheckIn, Conversation, Message
 from tests.support.browser import agree, press, send
 from tests.support.client import eventually
+from tests.support.history import night_falls
 from tests.support.paper import photo
-from tests.test_summary import night_falls
 
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 THOUGHT = "She did not reply, so she must think I am boring"

@@ -11,8 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from tests.support.client import Client, eventually
 from tests.support.helper import bandhu_helper, generated
-from tests.support.provider import Raw, Says, ScriptedProvider
-from tests.test_presets import embedder
+from tests.support.provider import Raw, Says, ScriptedProvider, embedder
 
 TOKEN = [("authorization", "Bearer secret")]
 messages = generated()[0]

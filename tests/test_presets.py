@@ -16,8 +16,8 @@ from inference.completions import Request
 from inference.configuration import configured
 from inference.embedding import DimensionError, embed
 from inference.presets import PRESETS
-from inference.providers import Embedder, Provider, Role
-from tests.support.provider import Raw, Says, verdict
+from inference.providers import Provider, Role
+from tests.support.provider import Raw, Says, embedder, verdict
 
 THINKING_OFF = {"chat_template_kwargs": {"enable_thinking": False}}
 USAGE = {"stream_options": {"include_usage": True}}
@@ -130,23 +130,6 @@ def test_regions_exclude_and_production_asks_about_terms():
     with pytest.raises(ImproperlyConfigured, match="Read the terms of default"):
         configured(nim)
     assert configured(nim | {"BANDHU_LLM_TERMS_ALLOW_HEALTH_DATA": "yes"}).provider
-
-
-def embedder(provider, **fields):
-    def vectors(body):
-        return [[1.0, float("sip" in text), 0.0] for text in body["input"]]
-
-    def openai_style(body):
-        rows = [{"index": at, "embedding": each} for at, each in enumerate(vectors(body))]
-        return Raw(200, json.dumps({"data": rows[::-1]}).encode())
-
-    provider.script["/v1/embeddings"] = openai_style
-    provider.script["/api/embed"] = lambda body: Raw(
-        200, json.dumps({"embeddings": vectors(body)}).encode()
-    )
-    return Embedder.model_validate(
-        {"name": "e", "url": provider.url, "model": "m", "dimensions": 3} | fields
-    )
 
 
 @pytest.mark.parametrize("dialect", ["openai", "nim", "ollama"])

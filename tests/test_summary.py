@@ -1,9 +1,6 @@
 """The long memory."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from chat import tasks
 from chat.models import Prompt
@@ -11,18 +8,11 @@ from chat.pipeline import summarizer
 from consent.models import Person
 from memory.models import CheckIn, Conversation, Summary
 from tests.support.client import eventually, new_id
+from tests.support.history import night_falls
 from tests.support.provider import DRAFT, Says
 
 SUMMARY = "/api/v1/me/summary"
 WRITTEN = "Exams have been on your mind lately, and slow breathing has eased things a little."
-
-
-def night_falls():
-    waiting = list(summarizer.people_with_news(timezone.now()))
-    for person_id in waiting:
-        tasks.rewrite_summary(person_id=str(person_id))
-    Conversation.objects.update(last_message_at=timezone.now() - timedelta(hours=9))
-    return len(waiting)
 
 
 def a_hard_day(guest):

@@ -1,5 +1,12 @@
 """A person who has used everything that stores something."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
+from chat import tasks
+from chat.pipeline import summarizer
+from memory.models import Conversation
 from tests.support.client import new_id
 from tests.support.paper import add_picture, photo
 from tests.support.research import take_part
@@ -33,3 +40,11 @@ def everything_held(client):
     for each in held["identities"]:
         del each["last_used_at"]
     return held
+
+
+def night_falls():
+    waiting = list(summarizer.people_with_news(timezone.now()))
+    for person_id in waiting:
+        tasks.rewrite_summary(person_id=str(person_id))
+    Conversation.objects.update(last_message_at=timezone.now() - timedelta(hours=9))
+    return len(waiting)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from inference.providers import Provider
+from inference.providers import Embedder, Provider
 
 DRAFT = "That sounds like a long day. What was the hardest part?"
 
@@ -119,3 +119,20 @@ def _paced(pieces):
             piece.wait(30)
         else:
             time.sleep(piece)
+
+
+def embedder(provider, **fields):
+    def vectors(body):
+        return [[1.0, float("sip" in text), 0.0] for text in body["input"]]
+
+    def openai_style(body):
+        rows = [{"index": at, "embedding": each} for at, each in enumerate(vectors(body))]
+        return Raw(200, json.dumps({"data": rows[::-1]}).encode())
+
+    provider.script["/v1/embeddings"] = openai_style
+    provider.script["/api/embed"] = lambda body: Raw(
+        200, json.dumps({"embeddings": vectors(body)}).encode()
+    )
+    return Embedder.model_validate(
+        {"name": "e", "url": provider.url, "model": "m", "dimensions": 3} | fields
+    )

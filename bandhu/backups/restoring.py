@@ -1,5 +1,6 @@
 """Restoring a backup. Everything that can be checked is checked before anything is written."""
 
+import zlib
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -57,5 +58,11 @@ def _checked(path: Path) -> Manifest:
             return Manifest.model_validate_json(archive.read(MANIFEST))
     except (BadZipFile, KeyError):
         raise BackupError(f"{path} is not a Bandhu backup, or was cut short.") from None
+    except zlib.error:
+        raise BackupError(f"{path} is damaged. Try an earlier backup.") from None
+    except RuntimeError:
+        raise BackupError(
+            f"{path} has a password, or unusual compression. Unpack it, and zip its files plainly."
+        ) from None
     except ValidationError:
         raise BackupError(f"{path} is from a later Bandhu. Upgrade first.") from None
